@@ -1,4 +1,5 @@
 import { Database } from "bun:sqlite";
+import { AGENTS } from "./callers.ts";
 import type { Breach, Ledger } from "./ledger.ts";
 import type { World } from "./world.ts";
 
@@ -21,6 +22,42 @@ const QUERIES: Breach[] = [
   [
     "ran twice",
     "SELECT token || ' was collected twice' FROM runs WHERE verb = 'wait' AND code = 0 GROUP BY token HAVING count(*) > 1",
+  ],
+  [
+    "ran twice",
+    `SELECT token || ' was told as given at both listeners' FROM answers WHERE fate = 'given'
+     GROUP BY token HAVING count(DISTINCT listener) > 1`,
+  ],
+  [
+    "wrong answer",
+    `SELECT token || ' printed "' || printed.words || '", but "' || answers.words || '" was told as given'
+     FROM answers JOIN printed USING (token) WHERE fate = 'given' AND answers.words != printed.words`,
+  ],
+  // An agent that asks again before it has collected a verdict makes that verdict's comments unsent again.
+  [
+    "a verdict for another review",
+    `WITH reviews AS MATERIALIZED (SELECT token, site, substr(token, 6) % ${AGENTS} AS agent, min(began) AS asked,
+         max(ended) AS collected FROM runs WHERE command = 'review' GROUP BY token),
+       shared AS (SELECT text FROM surviving GROUP BY text HAVING count(DISTINCT token) > 1)
+     SELECT 'the comment ' || text || ' went with ' || group_concat(DISTINCT token)
+     FROM surviving JOIN reviews AS one USING (token) WHERE text IN shared AND NOT EXISTS (SELECT 1 FROM reviews AS next
+       WHERE next.site = one.site AND next.agent = one.agent AND next.asked > one.asked AND next.asked < one.collected)
+     GROUP BY text HAVING count(DISTINCT token) > 1`,
+  ],
+  [
+    "a message twice",
+    "SELECT token || ' was heard ' || count(*) || ' times' FROM heard GROUP BY token HAVING count(*) > 1",
+  ],
+  // The person would send either of these again.
+  [
+    "a message twice",
+    `SELECT token || ' was heard, although it was refused or came back' FROM heard
+     WHERE token IN (SELECT token FROM sent WHERE fate = 'refused' UNION SELECT token FROM listed WHERE state = 'returned')`,
+  ],
+  [
+    "a message to another agent",
+    `SELECT token || ' was for ' || ifnull(sent.agent, 'nobody') || ', and reached ' || heard.agent
+     FROM heard LEFT JOIN sent USING (token) WHERE heard.agent IS NOT sent.agent`,
   ],
   // A listener that dies while it delivers the person's answer enters the request again when it goes on with it.
   [
@@ -51,7 +88,7 @@ const QUERIES: Breach[] = [
   // A freeze can fall between the listener's last look at the caller and the start, so each thaw excuses one.
   [
     "ran after its caller gave up",
-    `WITH late AS (SELECT runs.*, seen, (SELECT max(faults.ended) FROM faults WHERE kind = 'freeze listener'
+    `WITH late AS (SELECT runs.*, seen, (SELECT max(faults.ended) FROM faults WHERE kind IN ('freeze listener', 'sleep listener')
          AND faults.began < runs.ended AND seen < faults.ended + ${GRACE_MS}) AS thaw
        FROM runs JOIN effects USING (token) WHERE ${EFFECTIVE} AND code = 4 AND seen > ended + ${GRACE_MS})
      SELECT (seen - ended) || ' ms after ' || ${RUN} FROM late
@@ -63,8 +100,21 @@ const QUERIES: Breach[] = [
 const LOSSES: Breach[] = [
   [
     "lost answer",
-    `SELECT DISTINCT token || ' was answered, and no wait printed it' FROM answered
-     WHERE token NOT IN (SELECT token FROM printed)`,
+    `SELECT DISTINCT token || ' was answered, and no wait printed it' FROM answers
+     WHERE kind IN ('question', 'review') AND fate != 'refused' AND token NOT IN (SELECT token FROM printed)`,
+  ],
+  [
+    "never ran",
+    `SELECT ${RUN} FROM runs WHERE command = 'ask' AND verb = 'detach' AND code = 0
+     AND token NOT IN (SELECT token FROM shown)`,
+  ],
+  // Only an agent's death is a reason for a message to come back.
+  [
+    "a message lost",
+    `SELECT token || ', stored by ' || listener || ' for ' || agent || ', is '
+       || ifnull((SELECT state || ' ' || why FROM listed WHERE listed.token = sent.token), 'nowhere')
+     FROM sent WHERE fate = 'stored' AND token NOT IN (SELECT token FROM heard WHERE whole)
+     AND NOT (agent IN killed AND token IN (SELECT token FROM listed WHERE state IN ('returned', 'unsure')))`,
   ],
   [
     "a draft or comment lost",
@@ -80,7 +130,7 @@ export function audit({ listeners }: World, ledger: Ledger, collected: boolean):
     const verdict = database.query("PRAGMA integrity_check").values().join();
     if (verdict !== "ok") ledger.find("store", `${name}: ${verdict}`);
     for (const [text] of database.query("SELECT contents ->> 'text' FROM comments").values())
-      ledger.add("surviving", text as string);
+      ledger.add("surviving", text as string, null);
   }
   for (const [check, sql] of [...QUERIES, ...(collected ? LOSSES : [])])
     for (const [detail] of ledger.rows<[string]>(sql)) ledger.find(check, detail);

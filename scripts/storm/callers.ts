@@ -1,20 +1,22 @@
 import { TAKE_DEADLINE_MS } from "../../src/protocol/limits.ts";
 import { OVVI } from "../../test/support/home.ts";
-import { type Result, Running } from "../../test/support/process.ts";
-import { type Step, tokenOf } from "./plan.ts";
+import { type Launch, type Result, Running } from "../../test/support/process.ts";
+import type { Hooks } from "./hooks.ts";
+import { payloadOf, type Step, TIMEOUT_S, tokenOf } from "./plan.ts";
+import { pairedSubject } from "./reviews.ts";
 import { NOTES, type Site, type World } from "./world.ts";
 
-const TIMEOUT_S = 2;
 /** The stand-in and the real herdr both run a process for each card. */
 const HERDR_NOTES = 2;
-const AGENTS = 16;
+/** How many agents of each machine ask for permissions and reviews. They take turns. */
+export const AGENTS = 16;
 
 /** One run of the client. */
 export interface Run {
   step: Step;
   site: Site;
   /** `detach` is the first half of an `ask` or a `review`, and `wait` the second. */
-  verb: Exclude<Step["command"], "ask" | "review" | "drop" | "draft"> | "detach" | "wait";
+  verb: Exclude<Step["command"], "ask" | "review" | "drop" | "draft" | "message" | "traffic"> | "detach" | "wait";
   process: Running;
   killed: boolean;
   began: number;
@@ -22,13 +24,13 @@ export interface Run {
   deadlineMs: number;
 }
 
-/** Its length is all that the answer to a `copy` tells, so that differs between calls that are near in time. */
-export function payloadOf(step: Pick<Step, "index">): string {
-  return `${`${tokenOf(step)}|`.padEnd(20 + (step.index % 1000), ".")}\n`;
-}
-
 export function noteOf({ index, place }: Step, { home }: Site): string {
   return home.at(`${index % (place === "herdr" ? HERDR_NOTES : NOTES)}.md`);
+}
+
+/** Every other `forward` only lists its machine's ports. */
+export function asksForPort({ index }: Step): boolean {
+  return index % 2 === 1;
 }
 
 /** Makes the calls that agents make. */
@@ -37,25 +39,41 @@ export class Callers {
 
   constructor(
     private readonly world: World,
+    private readonly hooks: Hooks,
     private readonly slackMs: number,
     private readonly ended: (run: Run) => void,
   ) {}
 
   call(step: Step): Promise<unknown> {
     const { command, index } = step;
-    const [token, note] = [tokenOf(step), noteOf(step, this.siteOf(step))];
+    const site = this.siteOf(step);
+    const [token, note] = [tokenOf(step), noteOf(step, site)];
+    const hook = (verb: Run["verb"], event: object): Promise<Result> =>
+      this.run(step, verb, ["hook", "claude"], { stdin: JSON.stringify({ ...event, cwd: site.home.path }) });
     const brief = (verb: Run["verb"], ...words: string[]): Promise<Result> =>
-      this.run(step, verb, ["--timeout", String(TIMEOUT_S), "--json", verb, ...words]);
+      this.run(step, verb, ["--timeout", String(TIMEOUT_S), "--json", verb, ...words], {
+        stdin: verb === "copy" ? payloadOf(step) : undefined,
+      });
     switch (command) {
       case "ask":
         return this.detach(step, ["ask", token, "--text"]);
-      case "review":
-        return this.detach(step, ["review", note, "--title", token]);
+      case "review": {
+        const { cwd, words } = step.paired ? pairedSubject(index, site.home) : { cwd: site.home.path, words: [note] };
+        const env = { OVVI_CALLER: `agent-${index % AGENTS}` };
+        return this.detach(step, ["review", ...words, "--title", token], { cwd, env });
+      }
       case "hook":
-      case "permission":
-        return this.run(step, command, ["hook", "claude"]);
-      case "forward":
-        return brief(command, String(this.world.ports[index % this.world.ports.length]));
+        return this.hooks.report(step, site, (event) =>
+          hook(command, event).then(({ code, stderr }) => code === 0 && stderr === ""),
+        );
+      case "permission": {
+        const asking = { hook_event_name: "PermissionRequest", tool_name: "Bash", tool_input: { command: token } };
+        return hook(command, { ...asking, session_id: `agent-${index % AGENTS}` });
+      }
+      case "forward": {
+        const { refusedPorts } = this.world;
+        return brief(command, ...(asksForPort(step) ? [String(refusedPorts[(index >> 1) % refusedPorts.length])] : []));
+      }
       case "open":
         return brief(command, note);
       case "notify":
@@ -66,18 +84,24 @@ export class Callers {
   }
 
   wait(step: Step, id: string, seconds: number): Promise<Result> {
-    return this.run(step, "wait", ["wait", id, "--json", "--timeout", String(seconds)], seconds * 1000);
+    return this.run(step, "wait", ["wait", id, "--json", "--timeout", String(seconds)], {}, seconds * 1000);
   }
 
   /** Every third answer has two collectors at once. */
-  private async detach(step: Step, words: string[]): Promise<void> {
-    const asked = await this.run(step, "detach", ["--detach", "--json", ...words]);
+  private async detach(step: Step, words: string[], launch: Launch = {}): Promise<void> {
+    const asked = await this.run(step, "detach", ["--detach", "--json", ...words], launch);
     if (asked.code !== 0) return;
     const length = step.index % 3 === 0 ? 2 : 1;
     await Promise.all(Array.from({ length }, () => this.wait(step, asked.json.id, TIMEOUT_S)));
   }
 
-  private async run(step: Step, verb: Run["verb"], args: string[], deadlineMs = TAKE_DEADLINE_MS): Promise<Result> {
+  private async run(
+    step: Step,
+    verb: Run["verb"],
+    args: string[],
+    launch: Launch,
+    deadlineMs = TAKE_DEADLINE_MS,
+  ): Promise<Result> {
     const site = this.siteOf(step);
     const place = {
       herdr: site.herdr.inPane().env,
@@ -89,8 +113,8 @@ export class Callers {
     const began = Date.now();
     const process = new Running([OVVI, ...desk, ...args], {
       cwd: site.home.path,
-      env: { ...site.home.env, ...place },
-      stdin: inputOf(step, site),
+      ...launch,
+      env: { ...site.home.env, ...place, ...launch.env },
     });
     const run: Run = { step, site, verb, process, killed: false, began, frozenMs: 0, deadlineMs };
     this.live.add(run);
@@ -111,16 +135,4 @@ export class Callers {
   private siteOf(step: Step): Site {
     return this.world.sites[step.site] as Site;
   }
-}
-
-function inputOf(step: Step, { home }: Site): string | undefined {
-  const { command, index } = step;
-  const token = tokenOf(step);
-  if (command === "copy") return payloadOf(step);
-  if (command !== "hook" && command !== "permission") return undefined;
-  const event =
-    command === "permission"
-      ? { hook_event_name: "PermissionRequest", tool_name: "Bash", tool_input: { command: token } }
-      : { hook_event_name: ["UserPromptSubmit", "Stop", "SessionEnd"][index % 3], prompt: token };
-  return JSON.stringify({ ...event, session_id: `agent-${index % AGENTS}`, cwd: home.path });
 }

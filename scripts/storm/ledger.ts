@@ -10,6 +10,14 @@ export const CHECKS = [
   "wrong answer",
   "lost answer",
   "a draft or comment lost",
+  "a message twice",
+  "a message lost",
+  "a message to another agent",
+  "a verdict for another review",
+  "listeners disagree",
+  "a hook's event missing",
+  "a forward's bytes wrong",
+  "failed with no cause",
   "store",
   "left",
   "crash",
@@ -18,23 +26,37 @@ export type Breach = [check: (typeof CHECKS)[number], detail: string];
 
 /** Times are in milliseconds since 1970. */
 const TABLES = {
-  runs: "token, command, verb, site, place, ending, code, began, ended, overrun, said",
+  /** Only a call that the person makes has a `listener`. */
+  runs: "token, command, verb, site, place, listener, ending, code, began, ended, overrun, said",
   /** Each line that reached the clipboard or the notifier, and when the storm saw it. */
   effects: "token, whole, seen",
   /** The listeners' journals, which themselves keep only the latest entries. */
   entries: "listener, seq, id, command, site, outcome, message",
   /** Each question and review that the person was shown. */
   shown: "token, listener, id, site",
-  /** The person's answers that a listener accepted. */
-  answered: "token",
-  /** The person's answers that a `wait` printed. */
-  printed: "token",
+  /** The person's clicks. The listener said that each was `given`, `kept` or `refused`. */
+  answers: "token, kind, listener, words, fate",
+  /** The person's answers that a `wait` or a hook printed. */
+  printed: "token, words",
+  /** The two reviews in one repository that the person read together. */
+  pairs: "tokens",
   /** The person's allows, from just before the click. */
   allowed: "token",
   /** The comments that a listener accepted, and those that reached an agent or are still stored. */
   comments: "text, listener",
-  surviving: "text",
-  faults: "kind, victim, began, ended",
+  surviving: "text, token",
+  /** The person's messages, each `stored`, `refused` or `doubtful`, and the prompts that the agents got. */
+  sent: "token, agent, listener, fate",
+  heard: "token, agent, whole",
+  /** The messages that a window listed at the end. */
+  listed: "token, state, why",
+  killed: "agent",
+  /** The hooks whose event both listeners showed. */
+  arrived: "token",
+  /** The replies that came whole through a forward. */
+  carried: "token, bytes",
+  /** A fault names the listener, machine or call that it struck. It is `mended` once the window shows no trace of it. */
+  faults: "kind, listener, site, token, began, ended, mended",
   findings: "name, detail",
 };
 
@@ -48,7 +70,7 @@ export class Ledger {
   constructor(private readonly onFinding?: (breach: Breach) => void) {
     this.database.run("PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF");
     for (const [table, columns] of Object.entries(TABLES)) this.database.run(`CREATE TABLE ${table} (${columns})`);
-    for (const table of ["runs", "effects", "shown", "answered", "printed", "allowed"])
+    for (const table of ["runs", "effects", "shown", "answers", "printed", "allowed", "sent", "heard"])
       this.database.run(`CREATE INDEX ${table}_token ON ${table} (token)`);
   }
 
@@ -56,12 +78,16 @@ export class Ledger {
     this.database.query(`INSERT INTO ${table} VALUES (${values.map(() => "?")})`).run(...values);
   }
 
-  has(table: "answered" | "printed" | "allowed", token: string): boolean {
+  has(table: "answers" | "allowed", token: string): boolean {
     return this.rows(`SELECT 1 FROM ${table} WHERE token = ?`, token).length > 0;
   }
 
   rows<Row>(sql: string, ...values: SQLQueryBindings[]): Row[] {
     return this.database.query(sql).values(...values) as Row[];
+  }
+
+  number(sql: string, ...values: SQLQueryBindings[]): number {
+    return this.rows<[number | null]>(sql, ...values)[0]?.[0] ?? 0;
   }
 
   find(...breach: Breach): void {

@@ -3,7 +3,9 @@ import { parseArgs } from "node:util";
 import { messageOf } from "../../src/protocol/errors.ts";
 import { privateMounts } from "./disks.ts";
 import { CHECKS } from "./ledger.ts";
-import { type Onlooker, storm, type Weather } from "./storm.ts";
+import { hasOwnLoopbacks } from "./loopbacks.ts";
+import type { Onlooker, Weather } from "./rage.ts";
+import { storm } from "./storm.ts";
 
 const SLACK_MS = 5000;
 const EXAMPLES = 5;
@@ -38,6 +40,7 @@ function chosenWeather(): Weather {
       callers: wholeNumber("callers", callers, 1, 256),
       slackMs: SLACK_MS,
       smallDisks: process.env.OVVI_STORM_MOUNTS === "private",
+      ownLoopbacks: hasOwnLoopbacks(),
     };
   } catch (error) {
     return quit(2)(error);
@@ -60,6 +63,10 @@ if (unshare) {
   process.exit(await inner.exited);
 }
 if (!weather.smallDisks) console.log("no disk will be filled: that needs Linux, and `unshare` with leave to mount");
+if (!weather.ownLoopbacks)
+  console.log(
+    "no forward will carry traffic: that needs Linux, `ip`, `nsenter`, and `unshare` with leave to make a network",
+  );
 const herdr = process.env.OVVI_TEST_HERDR ? "the real herdr" : "the stand-in herdr";
 console.log(`seed ${weather.seed}, ${weather.calls} calls from ${weather.callers} callers, ${herdr}`);
 // Ending at once would leave frozen processes and the homes behind.
@@ -78,15 +85,14 @@ setInterval(() => {
   const megabytes = Math.round(process.memoryUsage.rss() / 2 ** 20);
   console.log(`${seconds()} s: ${begun} calls, ${found} findings, ${megabytes} MB in the storm itself`);
 }, PROGRESS_MS);
-const { breaches, evidence, faults, endings, overrunMs, late, comments, swept } = await storm(weather, onlooker).catch(
+const { breaches, evidence, faults, endings, failures, figures, late, swept } = await storm(weather, onlooker).catch(
   quit(1),
 );
 console.log(`${begun} calls took ${seconds()} s\nfaults: ${counted(faults)}`);
 for (const [verb, counts] of Object.entries(endings).sort()) console.log(`${verb}: ${counted(counts)}`);
-console.log(`furthest past a deadline: ${Math.round(overrunMs)} ms`);
-console.log(
-  `answers collected after the faults: ${late}\ncomments written: ${comments}\nmailbox files swept: ${swept}`,
-);
+for (const [cause, counts] of Object.entries(failures).sort()) console.log(`failed, as ${cause}: ${counted(counts)}`);
+for (const [name, figure] of Object.entries(figures)) console.log(`${name}: ${figure}`);
+console.log(`answers collected after the faults: ${late}\nmailbox files swept: ${swept}`);
 for (const check of CHECKS) {
   const details = breaches.flatMap(([name, detail]) => (name === check ? detail : []));
   console.log(`${details.length > 0 ? "FAIL" : "ok  "} ${check}: ${details.length}`);

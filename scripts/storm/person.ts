@@ -1,79 +1,113 @@
 import type { PendingItem } from "../../src/attention/kinds/table.ts";
-import { PairedWindow } from "../../test/support/paired-window.ts";
-import { outcomeOf, verdictOn } from "../../test/support/verdict.ts";
+import type { PairedWindow } from "../../test/support/paired-window.ts";
 import type { Ledger } from "./ledger.ts";
-import { type Listener, siteName } from "./world.ts";
+import { answerersOf, decisionOn, replyTo } from "./replies.ts";
+import { pairOf, readReview } from "./reviews.ts";
+import { GLANCE_MS, type Viewer } from "./viewer.ts";
+import { siteName } from "./world.ts";
 
-const GLANCE_MS = 40;
+/** How long the person waits for an item's other window, or for the other review of its pair. */
+const TOGETHER_MS = 1000;
+/** After this long, the person answers an item wherever it shows. */
+const PATIENCE_MS = 4000;
 
-export function replyTo(question: string): string {
-  return `re: ${question}`;
+/** An answer that is ready. `click` returns whether the listener said that the machine has it, or only kept it. */
+export interface Prepared {
+  words: string;
+  click(): Promise<boolean>;
 }
 
-/** Sits at one listener's window, and answers everything with words that fit only that one item. */
+interface Sighting {
+  item: PendingItem;
+  token: string;
+  listener: string;
+  window: PairedWindow;
+}
+
+function tokenIn(item: PendingItem): string {
+  if (item.kind === "permission") return item.payload.command ?? "";
+  return item.kind === "question" ? item.payload.question : item.kind === "review" ? item.payload.title : item.id;
+}
+
+/** Sits at both listeners' windows, and answers everything. */
 export class Person {
-  window?: PairedWindow;
+  /** By listener and item. */
   private readonly busy = new Map<string, Promise<unknown>>();
+  private firstSeen = new Map<string, number>();
 
   constructor(
-    readonly listener: Listener,
+    private readonly viewers: readonly Viewer[],
     private readonly ledger: Ledger,
   ) {}
 
   async answerAll(signal: AbortSignal): Promise<void> {
-    while (!signal.aborted) {
-      // The listener may die at any step. The item is then still open at a later glance.
-      await this.glance().catch(() => {});
-      await Bun.sleep(GLANCE_MS);
-    }
+    for (; !signal.aborted; await Bun.sleep(GLANCE_MS)) this.glance();
     await Promise.all(this.busy.values());
   }
 
-  private async glance(): Promise<void> {
-    if (this.window?.socket.readyState !== WebSocket.OPEN) {
-      this.window = undefined;
-      // Out of view, so that notifications go to the desktop, where they can be counted.
-      this.window = await PairedWindow.connect(this.listener.pass, { visible: false, active: false });
+  private glance(): void {
+    const present = this.viewers.filter(({ window, listener }) => window && !listener.asleep);
+    const sightings = present.flatMap((viewer) => {
+      const window = viewer.connected();
+      return window.world.pending.map((item) => ({ item, token: tokenIn(item), listener: viewer.name, window }));
+    });
+    const groups = Map.groupBy(sightings, ({ item, token }) => (pairOf(item) ?? [token]).join());
+    this.firstSeen = new Map([...groups.keys()].map((key) => [key, this.firstSeen.get(key) ?? Date.now()]));
+    const wantedFor = (token: string): string[] =>
+      answerersOf(token).filter((name) => present.some((viewer) => viewer.name === name));
+    for (const [key, group] of groups) {
+      const [tokens, age] = [key.split(","), Date.now() - (this.firstSeen.get(key) ?? 0)];
+      const shows = (token: string, listener: string): boolean =>
+        group.some((one) => one.token === token && one.listener === listener);
+      const isWhole = tokens.every((token) => wantedFor(token).every((listener) => shows(token, listener)));
+      const due = group.filter(({ item, token, listener }) => {
+        if (this.busy.has(listener + item.id)) return false;
+        const wanted = wantedFor(token);
+        // Only the listener that took a forward shows it.
+        if (item.kind === "forward" || wanted.length === 0 || age > PATIENCE_MS) return true;
+        return wanted.includes(listener) && (isWhole || age > TOGETHER_MS);
+      });
+      if (new Set(due.map(({ token }) => token)).size > 1) this.ledger.add("pairs", key);
+      if (due.length > 0) this.answerTogether(due);
     }
-    const { window } = this;
-    window.events.length = 0;
-    for (const item of window.world.pending) {
-      // The reviews of one file share their comments, and are answered in turn.
-      const key = item.kind === "review" ? item.payload.scope : item.id;
-      if (this.busy.has(key)) continue;
-      const answering = this.answer(item, window).catch(() => {});
-      // The window learns only a moment later that the item has gone.
-      const resting = answering.then(() => Bun.sleep(GLANCE_MS * 5));
+  }
+
+  /** Prepares every answer, and then gives them all in the same moment. */
+  private answerTogether(due: readonly Sighting[]): void {
+    const preparing = due.map((sighting) => this.prepare(sighting));
+    const ready = Promise.race([Promise.allSettled(preparing), Bun.sleep(TOGETHER_MS)]);
+    for (const [at, { item, token, listener }] of due.entries()) {
+      const answering = ready.then(async () => {
+        const { words, click } = await (preparing[at] as Promise<Prepared>);
+        const fate = await click().then(
+          (isGiven) => (isGiven ? "given" : "kept"),
+          () => "refused",
+        );
+        this.ledger.add("answers", token, item.kind, listener, words, fate);
+      });
+      // A listener may die at any step, and the item is then still open at a later glance. Otherwise the window
+      // learns only a moment later that it has gone.
+      const resting = answering.catch(() => {}).then(() => Bun.sleep(GLANCE_MS * 5));
       this.busy.set(
-        key,
-        resting.then(() => this.busy.delete(key)),
+        listener + item.id,
+        resting.then(() => this.busy.delete(listener + item.id)),
       );
     }
   }
 
-  private async answer(item: PendingItem, window: PairedWindow): Promise<void> {
-    const { ledger, listener } = this;
-    const { id } = item;
-    const give = (answer: unknown): Promise<unknown> => window.api.pending.answer({ id, answer });
+  private async prepare({ item, token, listener, window }: Sighting): Promise<Prepared> {
+    const giving = (answer: unknown, words: string): Prepared => ({
+      words,
+      click: () => window.api.pending.answer({ id: item.id, answer }),
+    });
     if (item.kind === "permission") {
-      const token = item.payload.command ?? "";
-      const lot = Bun.hash.crc32(token) % 3;
-      if (lot === 0) ledger.add("allowed", token);
-      await give([{ behavior: "allow" }, { behavior: "deny", message: replyTo(token) }, null][lot]);
-    } else if (item.kind === "question" || item.kind === "review") {
-      const token = item.kind === "question" ? item.payload.question : item.payload.title;
-      ledger.add("shown", token, listener.name, id, siteName(item.machine));
-      await (item.kind === "question" ? give(replyTo(token)) : this.review(item, window));
-      ledger.add("answered", token);
+      const decision = decisionOn(token, listener);
+      if (decision?.behavior === "allow") this.ledger.add("allowed", token);
+      return giving(decision, decision?.message ?? decision?.behavior ?? "");
     }
-  }
-
-  private async review(item: PendingItem<"review">, { api }: PairedWindow): Promise<void> {
-    const { scope, title, arg } = item.payload;
-    const text = `on ${title}`;
-    await api.review.put({ scope, comment: { id: title, path: arg, side: "new", text } });
-    this.ledger.add("comments", text, this.listener.name);
-    const lastSent = (await outcomeOf(api, scope))?.time;
-    await api.review.send({ ...verdictOn(item, "changes"), note: replyTo(title), lastSent });
+    if (item.kind !== "question" && item.kind !== "review") return giving(null, "");
+    this.ledger.add("shown", token, listener, item.id, siteName(item.machine));
+    if (item.kind === "review") return readReview(item, listener, window, this.ledger);
+    return giving(replyTo(token, listener), replyTo(token, listener));
   }
 }

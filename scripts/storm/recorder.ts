@@ -1,8 +1,8 @@
 import { Database } from "bun:sqlite";
 import { appendFileSync, closeSync, openSync, readSync } from "node:fs";
 import { JOURNAL_ENTRIES, Journal } from "../../src/store/journal.ts";
-import { payloadOf } from "./callers.ts";
 import type { Ledger } from "./ledger.ts";
+import { payloadOf } from "./plan.ts";
 import { type Listener, siteName, type World } from "./world.ts";
 
 /** Moves what the listeners have done, journalled and logged into the ledger, as the storm goes. */

@@ -1,4 +1,4 @@
-import { lutimesSync, readFileSync } from "node:fs";
+import { lutimesSync } from "node:fs";
 import { DETACHED_LIFETIME_MS, SWEEP_AGE_MS } from "../../src/protocol/limits.ts";
 import { processes } from "../../test/support/process.ts";
 import { until } from "../../test/support/wait.ts";
@@ -13,21 +13,16 @@ function filesOf({ sites }: World): string[] {
   );
 }
 
-/** Empty where there is no `/proc`, so that only the command line tells. */
-function environmentOf(pid: number): string {
-  try {
-    return readFileSync(`/proc/${pid}/environ`, "utf8");
-  } catch {
-    return "";
-  }
-}
-
-/** An orphan is nobody's descendant, but it still names its home. */
+/** An orphan is nobody's descendant, but its command line or its environment still names its home. */
 function processesOf({ sites }: World): string[] {
-  return processes().flatMap(({ pid, command }) => {
-    const marks = `${command} ${environmentOf(pid)}`;
-    return sites.some(({ home }) => marks.includes(home.path)) ? `process ${pid}, ${command.slice(0, 200)}` : [];
-  });
+  const withEnvironments = process.platform === "darwin" ? "-axwwE" : "axwwe";
+  const rows = Bun.spawnSync(["ps", withEnvironments, "-o", "pid=,args="]).stdout.toString().split("\n");
+  const marked = rows
+    .filter((row) => sites.some(({ home }) => row.includes(home.path)))
+    .map((row) => Number.parseInt(row, 10));
+  return processes().flatMap(({ pid, command }) =>
+    marked.includes(pid) ? `process ${pid}, ${command.slice(0, 200)}` : [],
+  );
 }
 
 function portsOf({ listeners, ports }: World): string[] {

@@ -1,38 +1,32 @@
 import { cpSync } from "node:fs";
-import { Semaphore } from "../../src/async/semaphore.ts";
 import { messageOf } from "../../src/protocol/errors.ts";
-import { until } from "../../test/support/wait.ts";
+import { Agents } from "./agents.ts";
 import { audit } from "./audit.ts";
-import { Callers } from "./callers.ts";
-import { judge } from "./endings.ts";
-import { Faults } from "./faults.ts";
+import { accountForFailures } from "./failures.ts";
 import { type Breach, Ledger } from "./ledger.ts";
-import { Person } from "./person.ts";
-import { FAULTS, planOf, type Step, tokenOf } from "./plan.ts";
+import { type Onlooker, rage, type Weather } from "./rage.ts";
 import { Recorder } from "./recorder.ts";
 import { sweepUp } from "./remains.ts";
-import { DEADLINE_MS, type Site, World } from "./world.ts";
-import { Writer } from "./writer.ts";
+import { World } from "./world.ts";
 
-const COLLECTORS = 16;
 const RECORD_MS = 500;
 
-export interface Weather {
-  seed: number;
-  calls: number;
-  /** How many call at once. */
-  callers: number;
-  /** How long past its deadline a client may live, since it needs a core to start and to end. */
-  slackMs: number;
-  /** Whether this process may mount the disks that it fills. */
-  smallDisks?: boolean;
-}
-
-export interface Onlooker {
-  signal?: AbortSignal;
-  onCall?(step: Step): void;
-  onFinding?(breach: Breach): void;
-}
+/** How much of each thing the storm did. A check that had nothing to look at shows here. */
+const FIGURES = {
+  "ms that a caller went furthest past its deadline": "SELECT max(overrun) FROM runs",
+  "calls that exited 0 while a listener slept": `SELECT count(*) FROM faults JOIN runs ON runs.began > faults.began
+    AND runs.ended < faults.ended WHERE kind = 'sleep listener' AND code = 0`,
+  "answers given at the first listener": "SELECT count(*) FROM answers WHERE fate = 'given' AND listener = 'first'",
+  "answers given at the second": "SELECT count(*) FROM answers WHERE fate = 'given' AND listener = 'second'",
+  "items answered at both":
+    "SELECT count(*) FROM (SELECT 1 FROM answers GROUP BY token HAVING count(DISTINCT listener) > 1)",
+  "pairs of reviews open at once": "SELECT count(DISTINCT tokens) FROM pairs",
+  "comments written": "SELECT count(DISTINCT text) FROM comments",
+  "messages delivered": "SELECT count(*) FROM heard",
+  "messages that came back": "SELECT count(DISTINCT token) FROM listed WHERE state IN ('returned', 'unsure')",
+  "hooks' events seen at both listeners": "SELECT count(*) FROM arrived",
+  "bytes sent through forwards and back": "SELECT sum(bytes) FROM carried",
+};
 
 export interface Outcome {
   breaches: Breach[];
@@ -41,23 +35,27 @@ export interface Outcome {
   faults: Record<string, number>;
   /** For each verb, how many runs ended in which way. */
   endings: Record<string, Record<string, number>>;
-  /** The furthest that a client lived past its deadline. */
-  overrunMs: number;
+  /** For each cause of `failed`, how many runs were tied to which kind of fault. */
+  failures: Record<string, Record<string, number>>;
+  figures: Record<keyof typeof FIGURES, number>;
   /** Answers that were collected only after the faults had ended. */
   late: number;
-  comments: number;
   swept: number;
 }
 
 export async function storm(weather: Weather, onlooker: Onlooker = {}): Promise<Outcome> {
   using ledger = new Ledger(onlooker.onFinding);
   await using world = new World();
-  await world.build(weather.smallDisks);
-  const recorder = new Recorder(world, ledger);
-  const recording = setInterval(() => recorder.catchUp(), RECORD_MS);
+  await world.build(weather);
+  const [recorder, agents] = [new Recorder(world, ledger), new Agents(ledger)];
+  function record(): void {
+    recorder.catchUp();
+    agents.catchUp();
+  }
+  const recording = setInterval(record, RECORD_MS);
   let [late, swept, collected] = [0, 0, false];
   try {
-    late = await rage(world, ledger, weather, onlooker);
+    late = await rage({ world, agents, ledger }, weather, onlooker).finally(() => agents.stop());
     collected = true;
     swept = await sweepUp(world, ledger);
   } catch (error) {
@@ -67,75 +65,25 @@ export async function storm(weather: Weather, onlooker: Onlooker = {}): Promise<
     clearInterval(recording);
   }
   await world.stopListeners();
-  recorder.catchUp();
+  record();
   audit(world, ledger, collected);
+  const failures = accountForFailures(ledger);
   if (ledger.kept)
     for (const { name, state } of world.listeners) cpSync(`${state}/ovvi.sqlite`, `${ledger.folder}/${name}.sqlite`);
-  return { ...summaryOf(ledger), late, swept };
+  return { ...summaryOf(ledger), failures, late, swept };
 }
 
-/** Makes the calls and the faults, and then collects what is still owed. Gives how many answers that was. */
-async function rage(world: World, ledger: Ledger, weather: Weather, { signal, onCall }: Onlooker): Promise<number> {
-  const callers = new Callers(world, weather.slackMs, (run) => judge(run, ledger));
-  const faults = new Faults(world, callers, ledger, weather.slackMs);
-  const people = world.listeners.map((listener) => new Person(listener, ledger));
-  const writers = people.map((person) => new Writer(person, ledger));
-  const leaving = new AbortController();
-  const answering = people.map((person) => person.answerAll(leaving.signal));
-  const kinds = FAULTS.filter((kind) => weather.smallDisks || !kind.startsWith("fill"));
-  const steps = planOf(weather.seed, weather.calls, kinds);
-  const caller = async (): Promise<void> => {
-    for (const step of steps) {
-      if (signal?.aborted) return;
-      const inWindow = step.command === "drop" || step.command === "draft";
-      const writer = writers[step.index % writers.length] as Writer;
-      const calling = inWindow ? writer.act(step, world.sites[step.site] as Site) : callers.call(step);
-      faults.strike(step.faults);
-      onCall?.(step);
-      await calling;
-    }
-  };
-  try {
-    await until(() => people.every(({ window }) => window), "the windows", DEADLINE_MS);
-    await Promise.all(Array.from({ length: weather.callers }, caller)).finally(() => faults.over());
-    await Promise.all(world.listeners.map((listener) => listener.connected()));
-    const idle = (): boolean => people.every(({ window }) => window?.world.pending.length === 0);
-    await until(idle, "the person to answer everything", DEADLINE_MS);
-    for (const writer of writers) await writer.checkDrafts();
-  } finally {
-    leaving.abort();
-    await Promise.all(answering);
-    for (const { window } of people) await window?.close();
-  }
-  return collectLate(ledger, callers, planOf(weather.seed, weather.calls, kinds));
-}
-
-/** Once the faults are over, there is no excuse for an answer not to come. */
-async function collectLate(ledger: Ledger, callers: Callers, steps: Iterable<Step>): Promise<number> {
-  const sql = "SELECT token, id FROM shown WHERE token NOT IN (SELECT token FROM printed)";
-  const owed = new Map(ledger.rows<[string, string]>(sql));
-  const turns = new Semaphore(COLLECTORS);
-  const collecting: Promise<{ code: number }>[] = [];
-  for (const step of steps) {
-    const id = owed.get(tokenOf(step));
-    const seconds = id && ledger.has("answered", tokenOf(step)) ? DEADLINE_MS / 4000 : 1;
-    if (id) collecting.push(turns.run(() => callers.wait(step, id, seconds)));
-  }
-  return (await Promise.all(collecting)).filter(({ code }) => code === 0).length;
-}
-
-function summaryOf(ledger: Ledger): Omit<Outcome, "late" | "swept"> {
+function summaryOf(ledger: Ledger): Omit<Outcome, "failures" | "late" | "swept"> {
   const endings: Outcome["endings"] = {};
   const tally = "SELECT verb, ending, count(*) FROM runs GROUP BY verb, ending";
   for (const [verb, ending, count] of ledger.rows<[string, string, number]>(tally))
     endings[verb] = { ...endings[verb], [ending]: count };
-  const number = (sql: string): number => ledger.rows<[number]>(sql)[0]?.[0] ?? 0;
+  const figures = Object.entries(FIGURES).map(([name, sql]) => [name, ledger.number(sql)]);
   return {
     breaches: ledger.rows<Breach>("SELECT * FROM findings"),
     evidence: ledger.kept ? ledger.folder : undefined,
     faults: Object.fromEntries(ledger.rows<[string, number]>("SELECT kind, count(*) FROM faults GROUP BY kind")),
     endings,
-    overrunMs: number("SELECT max(overrun) FROM runs"),
-    comments: number("SELECT count(DISTINCT text) FROM comments"),
+    figures: Object.fromEntries(figures),
   };
 }
