@@ -6,7 +6,7 @@ import { traitsOf } from "../protocol/traits.ts";
 import { Call, type OutgoingRequest } from "./call.ts";
 import { homeFolder, hostName } from "./host.ts";
 import { readPresence } from "./presence.ts";
-import { makeRoom } from "./queue.ts";
+import { refuseIfFull } from "./queue.ts";
 
 const LIFETIME_S = DETACHED_LIFETIME_MS / 1000;
 
@@ -32,7 +32,7 @@ export async function detach(request: OutgoingRequest, env: Environment): Promis
   );
   try {
     const queued = !(await call.taken(stays));
-    if (queued) makeRoom(homeFolder(env), call.files);
+    if (queued) refuseIfFull(homeFolder(env), call.files);
     return { id: call.files.id, queued };
   } catch (error) {
     call.files.remove();

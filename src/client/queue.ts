@@ -1,4 +1,3 @@
-import { errorAnswer } from "../protocol/answer.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { requestIdOf } from "../protocol/id.ts";
 import { MAX_QUEUED } from "../protocol/limits.ts";
@@ -8,52 +7,34 @@ import { namesIn } from "./files.ts";
 import { isThisHost, Posted } from "./posted.ts";
 import { RequestFiles } from "./request-files.ts";
 
-/** A full queue drops the requests of the lowest urgency first. */
-const URGENCY = { expired: 0, notification: 1, question: 2 };
-
-interface QueueEntry {
-  id: string;
-  urgency: number;
-  posted: number;
-}
+/** Each kind has a limit of its own, so that notifications crowd out no question. */
+type Kind = "questions" | "notifications";
 
 /**
- * Trims the queue that `newest` has joined to its limit, and throws if `newest` itself is dropped. Each mailbox has a
- * queue of its own, so that a sandbox crowds out nobody outside it.
+ * Withdraws `newest` and throws if the queue that it has joined is full. No other request makes way, because its caller
+ * has had exit 0. Each mailbox has a queue of its own, so that a sandbox crowds out nobody outside it.
  */
-export function makeRoom(home: string, newest: RequestFiles): void {
+export function refuseIfFull(home: string, newest: RequestFiles): void {
   const { mailbox } = newest;
   const ids = namesIn(mailboxFolder(home, mailbox)).flatMap((name) => requestIdOf(name) ?? []);
   if (ids.length <= MAX_QUEUED) return;
-  const queue = ids.flatMap((id) => queued(home, new Posted(home, { mailbox, id })) ?? []);
-  // Files written in the same moment have the same time, so the newest request is put last explicitly.
-  for (const entry of queue) if (entry.id === newest.id) entry.posted = Infinity;
-  // The oldest notification is dropped first, but the newest question, because callers count on accepted questions.
-  queue.sort(
-    (a, b) => a.urgency - b.urgency || (a.urgency === URGENCY.question ? b.posted - a.posted : a.posted - b.posted),
-  );
-
-  const full = new OvviError("no_ovvi", `no listener takes requests, and ${MAX_QUEUED} are queued already`);
-  const dropped = new OvviError("no_ovvi", `no listener came, and it was dropped from a full queue of ${MAX_QUEUED}`);
-  let refused = false;
-  for (const [at, { id, urgency }] of queue.entries()) {
-    if (urgency !== URGENCY.expired && queue.length - at <= MAX_QUEUED) break;
+  const queue = Map.groupBy(ids, (id) => kindOf(home, new Posted(home, { mailbox, id })));
+  for (const id of queue.get("expired") ?? []) {
     const files = new RequestFiles(home, mailbox, id);
-    if (!files.withdraw()) continue;
-    if (id === newest.id) refused = true;
-    if (id !== newest.id && urgency === URGENCY.notification) files.leaveAnswer(errorAnswer(dropped, false));
-    else files.remove();
+    if (id !== newest.id && files.withdraw()) files.remove();
   }
-  if (refused) throw full;
+  for (const kind of ["questions", "notifications"] as const) {
+    const queued = queue.get(kind) ?? [];
+    if (queued.length > MAX_QUEUED && queued.includes(newest.id) && newest.withdraw())
+      throw new OvviError("no_ovvi", `no listener takes requests, and ${MAX_QUEUED} ${kind} are queued already`);
+  }
 }
 
 /** Returns undefined for another host's request, and for a request whose caller is still waiting. */
-function queued(home: string, request: Posted): QueueEntry | undefined {
-  const { id } = request;
-  const posted = request.stats("req")?.mtimeMs ?? 0;
+function kindOf(home: string, request: Posted): Kind | "expired" | undefined {
   const [age, ring] = [request.ageIfDue(), request.ring()];
-  if (age === undefined) return { id, urgency: URGENCY.expired, posted };
+  if (age === undefined) return "expired";
   if (!ring?.detached || !isThisHost(home, ring)) return undefined;
-  if (age / 1000 > (secondsOf(ring.timeout) ?? Infinity)) return { id, urgency: URGENCY.expired, posted };
-  return { id, urgency: request.traits().asksPerson ? URGENCY.question : URGENCY.notification, posted };
+  if (age / 1000 > (secondsOf(ring.timeout) ?? Infinity)) return "expired";
+  return request.traits().asksPerson ? "questions" : "notifications";
 }

@@ -1,5 +1,5 @@
 import { closeSync, existsSync, mkdirSync, openSync, renameSync, writeSync } from "node:fs";
-import { type Answer, decodeAnswer, encodeExit } from "../protocol/answer.ts";
+import { type Answer, decodeAnswer } from "../protocol/answer.ts";
 import { codeOf, meansFull, messageOf, OvviError } from "../protocol/errors.ts";
 import { MAX_ANSWER_BYTES } from "../protocol/limits.ts";
 import { MAILBOXES, type MailboxName, mailboxFolder, proofPath } from "../protocol/paths.ts";
@@ -104,16 +104,6 @@ export class RequestFiles {
   readAnswer(): Answer {
     const read = (ending: string): string => readPlainText(this.path(ending), MAX_ANSWER_BYTES);
     return decodeAnswer(read("exit"), existsSync(this.path("out")) ? read("out") : "");
-  }
-
-  /** Writes the answer to a request that was withdrawn on its caller's behalf. */
-  leaveAnswer(answer: Answer): void {
-    try {
-      createFile(this.path("tmp"), encodeExit(answer));
-      renameSync(this.path("tmp"), this.path("exit"));
-    } catch {
-      this.remove();
-    }
   }
 
   /** `exit` goes first, so that a collector that is killed here leaves no answer without its output. */

@@ -15,7 +15,7 @@ export const MAX_TIMEOUT_S = 999_999;
 export const ASK_TIMEOUT_S = 120;
 /** How long a detached request, and its answer, are kept. */
 export const DETACHED_LIFETIME_MS = 24 * 3_600_000;
-/** How many requests may wait in one mailbox for a listener. */
+/** How many questions may wait in one mailbox for a listener, and how many notifications. */
 export const MAX_QUEUED = 200;
 /** Unless it is queued, a request older than this is not run, because its client has given up or died. */
 export const REQUEST_LIFETIME_MS = 10_000;

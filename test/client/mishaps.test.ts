@@ -80,27 +80,21 @@ test("an answer that a full disk refuses destroys nothing, and can be given agai
   expect(await collect(slot.id, 0, home.env)).toEqual(answer);
 });
 
-test("a full queue gives up the expired, then the least urgent, and never an accepted question", async () => {
+test.each([
+  ["notify", "ask", "200 notifications"],
+  ["ask", "notify", "200 questions"],
+])("a queue full of %s drops only the expired, refuses one more, and has room for %s", async (full, other, fault) => {
   await using home = new Home();
-  for (let count = 0; count < 197; count++) queue(home, "ask");
-  const [first, second, third] = [1, 2, 3].map((at) => {
-    const slot = queue(home, "notify");
-    age(slot.path("req"), 10 - at);
-    return slot;
-  });
-  const expired = queue(home, "ask", { timeout: "5" });
+  const post = (command: string) => detach({ cwd: "/", argv: [command, "x"] }, home.env);
+  const slots = Array.from({ length: 199 }, () => queue(home, full));
+  const expired = queue(home, full, { timeout: "5" });
   age(expired.path("req"), 60);
-  const slots = [expired, first, second, third];
-  const ask = () => detach({ cwd: "/", argv: ["ask", "x"] }, home.env);
-  for (const gone of [2, 3, 4]) {
-    await ask();
-    expect(slots.filter((slot) => slot.endings().includes("req"))).toEqual(slots.slice(gone));
-  }
-  expect((await collect(first.id, 0, home.env)).stderr).toContain("full queue");
+  await post(full);
   const accepted = home.mail();
-  await expect(ask()).rejects.toThrow("200 are queued");
+  await expect(post(full)).rejects.toThrow(fault);
   expect(home.mail()).toEqual(accepted);
-  await expect(detach({ cwd: "/", argv: ["notify", "x"] }, home.env)).rejects.toThrow("200 are queued");
+  expect((await post(other)).queued).toBe(true);
+  expect([...slots, expired].filter((slot) => slot.endings().includes("req"))).toEqual(slots);
 });
 
 test("a request queued under the host's former name is ours, and another host's is not", async () => {
