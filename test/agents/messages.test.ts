@@ -58,7 +58,7 @@ test("a message waits on the machine, where either listener can take it back unt
 
   expect(take(home, "another session")).toEqual([]);
   expect(home.outbox.claim("extension", PID + 1)).toEqual([]);
-  expect(take(home)).toEqual(["first\n\tline[201~", "second"]);
+  expect(take(home)).toEqual(["first\n\tline\\x1b[201~", "second"]);
   expect(await stands(other, messages[0], "handed_over")).toMatchObject({ isOurs: false });
   await expect(other.services.messages.takeBack(messages[0])).rejects.toThrow("too late");
   expect([home.notified, other.notified]).toEqual([[], []]);

@@ -91,10 +91,10 @@ describe.concurrent("agents", () => {
     await until(() => second().state === "waiting");
     await Promise.all([viewer.stopTurn(at), viewer.stopTurn(at)]);
     await until(() => agent.typed().endsWith("\x1b"));
-    expect(agent.typed()).toBe("Fix it[201~\n\x1b");
+    expect(agent.typed()).toBe("Fix it\\x1b[201~\n\x1b");
     await agent.show("idle");
     await until(() => second().state === "delivered");
-    expect(agent.typed()).toBe("Fix it[201~\n\x1b1\n");
+    expect(agent.typed()).toBe("Fix it\\x1b[201~\n\x1b1\n");
 
     await agent.show("working");
     const last = await viewer.send(at, "touch escaped");

@@ -10,6 +10,7 @@ import {
   MAX_MESSAGES_PER_AGENT,
   startsAnew,
 } from "../../protocol/message.ts";
+import { printable } from "../../protocol/text.ts";
 import type { UnsentMessages } from "../../store/messages.ts";
 import { terminalAgentId } from "../identity.ts";
 import type { AgentView } from "../view.ts";
@@ -180,12 +181,9 @@ export class Messages {
   }
 }
 
-/** An escape character could end a paste, and the rest would be read as keys. */
+/** Control characters are spelt out, because an escape could end a paste, and the rest would be read as keys. */
 function checkedText(given: string): string {
-  const text = given
-    .replace(/\r\n?/g, "\n")
-    .replace(/(?![\n\t])\p{Cc}/gu, "")
-    .toWellFormed();
+  const text = printable(given.replace(/\r\n?/g, "\n")).toWellFormed();
   if (text.trim() === "") throw new OvviError("bad_argument", "The message is empty.");
   if (text.length > MAX_MESSAGE_LENGTH)
     throw new OvviError("bad_argument", "A message has at most 100,000 characters.");
