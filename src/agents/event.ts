@@ -45,6 +45,8 @@ export interface Hooks {
   rewrites?(event: unknown): Rewrite[] | undefined;
   /** Set if the agent can open a dialog during a turn with no event, so that it must be polled with no window open too. */
   hasQuietDialogs?: boolean;
+  /** Set if a turn can fail with no event, so that it must be polled with no window open too. */
+  failsQuietly?: boolean;
   /** Polls for a state that no hook reports, as after an answer in the terminal. Returns undefined if unsure. */
   poll?(machine: Machine, agent: AgentFacts, times: HookTimes): Promise<Polled | undefined>;
 }

@@ -19,7 +19,7 @@ const SILENCE_MS = 24 * 3_600_000;
 /** The log of an ended agent stays this long, so that its last turn is announced and pushed. */
 const ENDED_MS = 60_000;
 
-/** Which working agents a poll covers. The `quiet` ones can open a dialog with no event. */
+/** Which working agents a poll covers. The `quiet` ones can open a dialog, or fail, with no event. */
 type Working = "all" | "quiet" | "none";
 
 interface PollingContext {
@@ -118,7 +118,7 @@ export class Polling {
     const record = agents.hooked(id)?.record;
     const hooks = record && table.get(record.program);
     if (!record || !hooks || !progress || Date.now() - record.updated < SETTLE_MS) return false;
-    const isDue = working === "all" || (working === "quiet" && hooks.hasQuietDialogs);
+    const isDue = working === "all" || (working === "quiet" && (hooks.hasQuietDialogs || hooks.failsQuietly));
     if (record.state !== "needs_you" && !(record.state === "working" && isDue)) return false;
     let found = await hooks.poll?.(machine, record, { turn: progress.turn.since, last: progress.last.time });
     const target = hooks.hasQuietDialogs && record.at && !record.headless && sessionIndex.find(record.at);

@@ -1,6 +1,7 @@
 // The states that no hook reports. The records have the fields that the real Copilot CLI writes.
 import { expect, test } from "bun:test";
 import { appendFileSync } from "node:fs";
+import { SETTLE_MS } from "../../src/agents/hooked.ts";
 import { withScreen } from "../../src/agents/quiet-dialogs.ts";
 import { InProcess } from "../support/in-process.ts";
 import { until } from "../support/wait.ts";
@@ -57,6 +58,22 @@ test.concurrent("autopilot finishes once, with its summary", async () => {
   await home.shows(["done", "All finished."]);
   await until(() => home.notified.length > 0, "the notification");
   expect(home.notified.map(({ body }) => body)).toEqual(["All finished."]);
+});
+
+test.concurrent("Codex's failure is announced with no window open", async () => {
+  await using home = await InProcess.start();
+  await home.stop();
+  const failure = fixture("codex.jsonl").match(/^.*"task_complete".*"error":\{.*\n/m)[0];
+  const transcript_path = home.write("rollout-one.jsonl", `${"{}\n".repeat(20_000)}${failure}`);
+  await home.hook("UserPromptSubmit", { prompt: "Go", transcript_path }, { agent: "codex" });
+  // A listener polls as it starts, but only an agent whose last event has settled.
+  const log = `.cache/ovvi/agents/${home.list(".cache/ovvi/agents").find((name) => name.includes("codex"))}`;
+  home.write(log, home.read(log).replace(/"time":\d+/, `"time":${Date.now() - SETTLE_MS}`));
+  await home.listen();
+  expect(await until(() => home.notified[0])).toMatchObject({
+    title: expect.stringContaining("failed"),
+    body: expect.stringContaining("The model is away."),
+  });
 });
 
 test("a screen opens a dialog that left no trace, keeps it open, and closes it", async () => {

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import type { Decision } from "../../attention/kinds/permission.ts";
+import { gather } from "../../machine/files.ts";
 import type { Machine } from "../../machine/machine.ts";
 import { runOn } from "../../machine/run.ts";
 import type { AgentFacts } from "../../store/agents.ts";
@@ -15,8 +16,8 @@ import {
   parseHookEvent,
   transcriptWords,
 } from "../hook-event.ts";
+import { isTranscriptPath } from "../lines.ts";
 import type { Rewrite } from "../placed-edit.ts";
-import { codexHomeOf } from "./home.ts";
 import { patchChanges } from "./hook-patch.ts";
 import { recordSteps } from "./hook-words.ts";
 
@@ -27,19 +28,23 @@ const MARGIN_MS = 1500;
 const COMMAND_AGES = `ps axeww -o pid=,ppid=,etime=,command= | grep "CODEX_SESSION_I[D]=$1" | awk '
   { parent[$1] = $2; n = split($3, t, /[-:]/); age[$1] = n > 2 ? 3600 : t[1] * 60 + t[2] }
   END { for (pid in age) if (!(parent[pid] in age) && parent[pid] > 1) print age[pid] }'`;
-const LAST_RECORD = `tail -q -n 1 "\${2:-\${CODEX_HOME:-$HOME/.codex}}"/sessions/*/*/*/rollout-*-"$1".jsonl`;
+/** The record that ends a failed turn is no longer than this. */
+const TAIL_BYTES = 32 * 1024;
 
 const Id = v.pipe(v.string(), v.uuid());
 const Command = v.looseObject({ command: v.string() });
 const FailedTurn = v.pipe(
   v.string(),
   v.parseJson(),
-  v.object({ payload: v.object({ type: v.literal("task_complete"), error: v.object({}) }) }),
+  v.object({
+    payload: v.object({ type: v.literal("task_complete"), error: v.object({ message: v.optional(v.string()) }) }),
+  }),
 );
 
 export { confirmFolder } from "./hook-folder.ts";
 
 export const title = "Codex";
+export const failsQuietly = true;
 
 export function read(given: unknown): AgentEvent | undefined {
   const event = parseHookEvent(given);
@@ -70,21 +75,24 @@ export function decision(_given: unknown, decided: Decision): string {
 /** No hook reports that an approved command has started, or that a turn has failed. */
 export async function poll(
   machine: Machine,
-  { session, conversation, state, since }: AgentFacts,
+  { session, conversation = "", state, since }: AgentFacts,
 ): Promise<Polled | undefined> {
+  if (state !== "needs_you") return isTranscriptPath(conversation) ? failureIn(machine, conversation) : undefined;
   if (!v.is(Id, session)) return undefined;
   const waited = Date.now() - since;
-  const argv = [
-    "sh",
-    "-c",
-    state === "needs_you" ? COMMAND_AGES : LAST_RECORD,
-    "sh",
-    session,
-    codexHomeOf(conversation) ?? "",
-  ];
-  const printed = (await runOn(machine, { argv, limit: 64 * 1024 }, AbortSignal.timeout(LOOK_MS))).stdout.toString();
-  if (state !== "needs_you") return v.safeParse(FailedTurn, printed).success ? { state: "failed" } : undefined;
+  const run = { argv: ["sh", "-c", COMMAND_AGES, "sh", session], limit: 64 * 1024 };
+  const printed = (await runOn(machine, run, AbortSignal.timeout(LOOK_MS))).stdout.toString();
   return printed.match(/\d+/g)?.some((age) => Number(age) * 1000 + MARGIN_MS <= waited)
     ? { state: "working" }
     : undefined;
+}
+
+/** Every working Codex is polled, even with no window open, so its rollout is read with no shell. */
+async function failureIn(machine: Machine, path: string): Promise<Polled | undefined> {
+  const end = (await machine.files.stat({ path }))?.size;
+  if (!end) return undefined;
+  const range = { path, start: Math.max(0, end - TAIL_BYTES), end, limit: TAIL_BYTES };
+  const tail = await gather(machine.files.read(range, AbortSignal.timeout(LOOK_MS)), TAIL_BYTES);
+  const last = v.safeParse(FailedTurn, tail.toString("utf8", tail.lastIndexOf("\n", -2) + 1));
+  return last.success ? { state: "failed", text: last.output.payload.error.message } : undefined;
 }
