@@ -1,10 +1,12 @@
-import { PendingItems } from "../attention/pending-items.ts";
+import { isIdStart, PendingItems } from "../attention/pending-items.ts";
 import { print, STDOUT } from "../client/stdio.ts";
 import { stateFolder } from "../config/folders.ts";
+import type { Answered } from "../listener/control/contract.ts";
 import { connectControl } from "../listener/control/socket.ts";
 import { agentVariable } from "../protocol/agents.ts";
 import { jsonLine } from "../protocol/answer.ts";
 import { OvviError } from "../protocol/errors.ts";
+import { hasNote } from "../review/notes.ts";
 import { Store } from "../store/store.ts";
 import { pointToListener } from "./elsewhere.ts";
 import { defineVerb, JSON_FLAG } from "./verb.ts";
@@ -30,13 +32,24 @@ export const answer = defineVerb({
     }
     pointToListener("answer", env);
     const control = await connectControl(stateFolder(env));
-    const { sent, ...given } = control
+    const { sent, withTyped, ...given } = control
       ? await control.questions.answer({ id, text })
-      : { ...new PendingItems(Store.open(stateFolder(env)).pending).answerByVerb(id, text), sent: false };
+      : keepAnswer(Store.open(stateFolder(env)), id, text);
+    const what = withTyped ? ", with what you had typed in the window" : "";
     const told = sent
-      ? "Sent.\n"
-      : `Kept. It is sent once ${control ? "its machine can take it" : "the listener runs again"}.\n`;
+      ? `Sent${what}.\n`
+      : `Kept${what}. It is sent once ${control ? "its machine can take it" : "the listener runs again"}.\n`;
     print(STDOUT, json ? jsonLine(given) : told);
     return 0;
   },
 });
+
+/** Leaves the answer in the store, for the listener's next run. */
+function keepAnswer(store: Store, id: string, text: string | null): Answered {
+  const pending = new PendingItems(store.pending);
+  const item = pending.open().find((open) => isIdStart(id, open.id));
+  const scope = text !== null && item?.kind === "review" && item.payload.scope;
+  if (scope && (store.reviews.hasComments(scope) || hasNote(store.drafts, scope)))
+    throw new OvviError("no_ovvi", "you have typed comments or a note on that review; start the listener to send them");
+  return { ...pending.answerByVerb(id, text), sent: false };
+}

@@ -6,6 +6,7 @@ import type { Slot } from "../machine/contract.ts";
 import type { Machine } from "../machine/machine.ts";
 import { errorAnswer } from "../protocol/answer.ts";
 import { codeOf, messageOf, OvviError } from "../protocol/errors.ts";
+import { tellOfUnsent } from "../review/unsent.ts";
 import type { ListenerContext } from "./context.ts";
 import { journalEntry } from "./journal-line.ts";
 import { failure, type Outcome, success } from "./run-request.ts";
@@ -120,6 +121,8 @@ export class OpenItems {
         throw new OvviError("failed", "the request has ended");
       })
       .catch((error: unknown) => failure(request, error));
+    if (outcome.error?.code === "timeout" && !listener.stopping.aborted)
+      tellOfUnsent(item, listener.services).catch((error: unknown) => listener.warn(messageOf(error)));
     const slot = { mailbox: request.mailbox, id: request.id };
     const won = await this.persist(item, async () => {
       if (!served.posted) await this.post(item, served);

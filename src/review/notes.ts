@@ -5,17 +5,21 @@ const KEY = "note ";
 
 /** Puts words at the start of a scope's note, which is a draft like any other that the page keeps. */
 export function addToNote(drafts: Drafts, scope: string, words: string): void {
-  const typed = drafts.read(KEY + scope)?.text ?? "";
+  const typed = noteOf(drafts, scope);
   if (words.trim() === "" || typed.includes(words)) return;
   drafts.keep({ key: KEY + scope, title: "Note on a review" }, typed ? `${words}\n\n${typed}` : words);
 }
 
 /** Undoes `addToNote`, unless the person has changed those words. */
 export function takeFromNote(drafts: Drafts, scope: string, words: string): void {
-  const typed = drafts.read(KEY + scope)?.text ?? "";
+  const typed = noteOf(drafts, scope);
   if (words.trim() === "" || !typed.startsWith(words)) return;
   drafts.drop(KEY + scope);
   addToNote(drafts, scope, typed.slice(words.length).trimStart());
+}
+
+export function noteOf(drafts: Drafts, scope: string): string {
+  return drafts.read(KEY + scope)?.text ?? "";
 }
 
 export function hasNote(drafts: Drafts, scope: string): boolean {
@@ -23,7 +27,7 @@ export function hasNote(drafts: Drafts, scope: string): boolean {
 }
 
 export function moveNote(drafts: Drafts, from: string, to: string): void {
-  addToNote(drafts, to, drafts.read(KEY + from)?.text ?? "");
+  addToNote(drafts, to, noteOf(drafts, from));
   drafts.drop(KEY + from);
 }
 

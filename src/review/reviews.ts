@@ -1,7 +1,6 @@
 import { openerOf } from "../agents/identity.ts";
 import { recipientOf } from "../agents/messages/recipient.ts";
 import type { Review } from "../attention/kinds/review.ts";
-import type { PendingItem } from "../attention/kinds/table.ts";
 import type { CardPlacer } from "../cards/card-placer.ts";
 import type { CardLabel } from "../cards/label.ts";
 import type { Comment, Outcome, Standing } from "../comments/comment.ts";
@@ -10,7 +9,6 @@ import {
   hasBranch,
   PLAN,
   scopeMachine,
-  scopeOf,
   sharedScopeOf,
   subjectOf,
   withoutBranch,
@@ -29,7 +27,7 @@ import { Histories } from "./histories.ts";
 import { hasNote, moveNote, scopesWithNotes } from "./notes.ts";
 import { type DeliveryContext, openerFor, type Recipients, recipientsOf } from "./recipients.ts";
 import { ReviewCards } from "./review-cards.ts";
-import { type OpenReview, Scopes, type ScopesContext } from "./scopes.ts";
+import { type OpenReview, Scopes, type ScopesContext, scopeOfItem } from "./scopes.ts";
 import { type AwaitingVerdict, type SendRequest, sendRound } from "./send.ts";
 import { ShownDiffs } from "./shown-diffs.ts";
 import { standingOf } from "./standing.ts";
@@ -72,7 +70,7 @@ export class Reviews {
 
   /** Returns the review or the plan that waits for a verdict in the scope. */
   waiting(scope: string): AwaitingVerdict | undefined {
-    return this.context.pending.open().find((item): item is AwaitingVerdict => waitsIn(scope, item));
+    return this.context.pending.open().find((item): item is AwaitingVerdict => scopeOfItem(item) === scope);
   }
 
   /** Returns the open reviews that the agent has asked for, under this id or an earlier one. */
@@ -215,15 +213,9 @@ export class Reviews {
     if (!item)
       throw new OvviError("bad_argument", "That review has been answered or withdrawn. Your comments are kept.");
     const wasShown = item.kind === "review" ? card && this.cards.decidedOn(item.machineId, card) === item : !card;
-    if (wasShown && waitsIn(scope, item)) return item as AwaitingVerdict;
+    if (wasShown && scopeOfItem(item) === scope) return item as AwaitingVerdict;
     throw new OvviError("bad_argument", "This card does not show what that review asks about, so nothing was sent.");
   }
-}
-
-function waitsIn(scope: string, item: PendingItem): boolean {
-  if (item.kind === "review") return item.payload.scope === scope;
-  const isPlan = item.kind === "permission" && item.payload.plan !== undefined;
-  return isPlan && scopeOf(item.machineId, PLAN, item.payload.agent) === scope;
 }
 
 function unreachable(): OvviError {

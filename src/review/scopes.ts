@@ -5,7 +5,7 @@ import type { PendingItems } from "../attention/pending-items.ts";
 import type { AskedContent } from "../cards/catalogue.ts";
 import type { Checkout } from "../cards/kind.ts";
 import { type CardLabel, parseLabel, sameContent } from "../cards/label.ts";
-import { hasBranch, ownScopeOf, scopeOf, sharedScopeOf, withoutBranch } from "../comments/scope.ts";
+import { hasBranch, ownScopeOf, PLAN, scopeOf, sharedScopeOf, withoutBranch } from "../comments/scope.ts";
 import { samePane } from "../session/ref.ts";
 import { type Pane, panesOf } from "../session/session.ts";
 import type { SessionIndex } from "../session/session-index.ts";
@@ -20,6 +20,13 @@ export type OpenReview = PendingItem<"review">;
 
 export function askerOf(review: OpenReview): Opener {
   return { ...v.parse(Sender, review), cwd: review.payload.cwd, caller: review.payload.caller };
+}
+
+/** Returns the scope of the comments that go with the item's verdict, if it is a review or a plan. */
+export function scopeOfItem(item: PendingItem): string | undefined {
+  if (item.kind === "review") return item.payload.scope;
+  const isPlan = item.kind === "permission" && item.payload.plan !== undefined;
+  return isPlan ? scopeOf(item.machineId, PLAN, item.payload.agent) : undefined;
 }
 
 export interface ScopesContext {

@@ -89,6 +89,22 @@ test("a review that one took is shown and decided by the other, on a card of its
   expect(first.store.reviews.comments(stale.payload.scope)).toMatchObject([{ text: "Unsent" }]);
 });
 
+test("comments that the other's verdict has left out are in the inbox, which leads to a card with them", async () => {
+  await using both = await pair();
+  const [first, second] = both;
+  const path = first.write("plan.md", "# Plan\n");
+  const id = await detached(first, "review", "plan.md");
+  const [item] = await Promise.all([first.item(), second.item()]);
+  const { reviews, cardPlacer } = first.services;
+  reviews.put(item.payload.scope, { id: "c", path, side: "new", text: "Too short" });
+  await cardPlacer.close(await reviews.cards.show(item));
+  second.services.pending.answerByVerb(id, "approve");
+  const entry = await until(() => first.store.inbox.all()[0]);
+  expect(entry).toMatchObject({ title: "The review has ended without your 1 comment", body: "Too short" });
+  const card = reviews.cards.find(item);
+  expect([entry.pane, reviews.scopes.of("local", card.label)]).toEqual([card.pane.id, item.payload.scope]);
+});
+
 test("a consent stays with its listener, and the other names it", async () => {
   await using first = await InProcess.start();
   first.window();

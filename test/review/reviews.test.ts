@@ -1,9 +1,11 @@
 import { afterEach, beforeEach, expect, test } from "bun:test";
 import { rmSync } from "node:fs";
+import { answer as answerVerb } from "../../src/cli/answer.ts";
 import { detach } from "../../src/client/detached.ts";
 import { collect } from "../../src/collect/collect.ts";
 import { anchorAt, splitLines } from "../../src/comments/anchor.ts";
 import { scopeOf } from "../../src/comments/scope.ts";
+import { questionsApi } from "../../src/listener/control/questions.ts";
 import { InProcess } from "../support/in-process.ts";
 import { verdictOn } from "../support/verdict.ts";
 import { until } from "../support/wait.ts";
@@ -166,6 +168,36 @@ test("`ovvi answer` gives either verdict, and changes need a reason", async () =
     comments: [],
     by: "command line",
   });
+});
+
+test("`ovvi answer` sends what was typed in the window, and with no listener refuses to leave it out", async () => {
+  const id = await standing();
+  await home.item();
+  comment(3, "Why three?");
+  home.store.drafts.keep({ key: `note ${scope}`, title: "Note" }, "Nearly");
+  await home.stop();
+  await expect(answerVerb.run([id, "approve"], home.env)).rejects.toThrow("start the listener");
+  await home.listen();
+  const told = await questionsApi(home.services).answer({ id, text: "changes: split it" });
+  expect(told).toMatchObject({ sent: true, withTyped: true });
+  expect((await collect(id, 5, home.env)).stdout).toContain(
+    "on the command line.\n\nNearly\n\nsplit it\n\nplan.md:3\n> Retry three times.\nWhy three?",
+  );
+  await until(() => !home.services.reviews.hasUnsent(scope));
+});
+
+test("a review that is asked again keeps its comments, with no word of a loss", async () => {
+  home.env.OVVI_CALLER = "one";
+  await standing();
+  await home.item();
+  comment(3, "Why three?");
+  const id = await standing();
+  await until(() => home.services.pending.all().every((item) => item.id === id));
+  await send("changes");
+  expect([(await collect(id, 5, home.env)).stdout, home.store.inbox.all()]).toEqual([
+    expect.stringContaining("Why"),
+    [],
+  ]);
 });
 
 test("with nobody waiting and no agent to reach, the comments stay unsent until the person has pasted them", async () => {

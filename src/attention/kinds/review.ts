@@ -97,6 +97,14 @@ function remarksOn({ side, outdated, commit, renamedTo, occurrence, after }: Sen
   ].filter(Boolean);
 }
 
+/** Reads the text that `ovvi answer` takes for a review. */
+export function parseVerdict(text: string): Required<Reviewed> {
+  const [, word, note = ""] = /^\s*(approved?|changes)\s*(?::(.*))?$/is.exec(text) ?? [];
+  if (!word) throw new OvviError("bad_argument", "the answer must be approve, or 'changes: <note>'");
+  const verdict = word.toLowerCase() === "changes" ? "changes" : "approved";
+  return { verdict, note: note.trim(), comments: [], by: COMMAND_LINE };
+}
+
 export const review: PendingKind<Review, Reviewed> = {
   payload: Review,
   answer: Reviewed,
@@ -112,12 +120,7 @@ export const review: PendingKind<Review, Reviewed> = {
   },
   byVerb: {
     usage: () => "approve | 'changes: <note>'",
-    parse(text) {
-      const [, word, note = ""] = /^\s*(approved?|changes)\s*(?::(.*))?$/is.exec(text) ?? [];
-      if (!word) throw new OvviError("bad_argument", "the answer must be approve, or 'changes: <note>'");
-      const verdict = word.toLowerCase() === "changes" ? "changes" : "approved";
-      return { verdict, note: note.trim(), comments: [], by: COMMAND_LINE };
-    },
+    parse: parseVerdict,
   },
   printed: (answer, { payload }) => ({ result: { ...answer, pane: payload.at.pane }, text: reviewText(answer) }),
 };

@@ -67,6 +67,10 @@ export type Probe = v.InferOutput<typeof Probe>;
 const Invitation = v.object({ url: v.string(), port: v.number(), handover: v.optional(v.string()) });
 export type Invitation = v.InferOutput<typeof Invitation>;
 
+/** `withTyped` says that a review's comments or note from the window went along. */
+const Answered = v.object({ id: v.string(), answer: text, sent: v.boolean(), withTyped: v.optional(v.boolean()) });
+export type Answered = v.InferOutput<typeof Answered>;
+
 /** What the local verbs can ask of the running listener. Nothing here is reachable from a mailbox. */
 export const controlContract = {
   listener: {
@@ -145,7 +149,7 @@ export const controlContract = {
       ),
     ),
     /** A null `text` dismisses the question. An answer that is not `sent` is kept until its machine can take it. */
-    answer: call(v.object({ id: v.string(), text }), v.object({ id: v.string(), answer: text, sent: v.boolean() })),
+    answer: call(v.object({ id: v.string(), text }), Answered),
   },
   pushes: {
     troubles: call(NoParams, v.array(v.object({ ...PushTroubleSchema.entries, listener: v.optional(v.string()) }))),

@@ -1,14 +1,19 @@
 import { isIdStart } from "../../attention/pending-items.ts";
 import type { Services } from "../../commands/context.ts";
 import { OvviError } from "../../protocol/errors.ts";
+import { answerWithTyped } from "../../review/unsent.ts";
 import type { ControlApi } from "./contract.ts";
 
-export function questionsApi({ pending, missed, messages }: Services): ControlApi["questions"] {
+export function questionsApi(services: Services): ControlApi["questions"] {
+  const { pending, missed, messages, reviews } = services;
   return {
     missed: async () => missed.all().map(({ id, time, source, payload }) => ({ id, time, source, ...payload })),
     async answer({ id: start, text }) {
       const isNamed = ({ id }: { id: string }): boolean => isIdStart(start, id);
-      const [late, another] = pending.open().some(isNamed) ? [] : missed.all().filter(isNamed);
+      const [item, ...others] = pending.open().filter(isNamed);
+      if (item?.kind === "review" && others.length === 0 && text !== null && reviews.hasUnsent(item.payload.scope))
+        return { id: item.id, answer: text, sent: await answerWithTyped(item, text, services), withTyped: true };
+      const [late, another] = item ? [] : missed.all().filter(isNamed);
       if (!late || another) {
         const given = pending.answerByVerb(start, text);
         return { ...given, sent: await pending.sent(given.id) };
