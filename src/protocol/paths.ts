@@ -39,9 +39,12 @@ export function messagesFolder(home: string): string {
   return `${cacheFolder(home)}/messages`;
 }
 
-/** This folder has a folder for each review, with its rounds. No sandbox can write in it. */
+/**
+ * This folder has a folder for each review, with its rounds. Those hold the person's words, and so are not in the cache.
+ * It ignores `XDG_STATE_HOME`, so that all listeners of a machine agree. No sandbox can write in it.
+ */
 export function reviewsFolder(home: string): string {
-  return `${cacheFolder(home)}/reviews`;
+  return `${home}/.local/state/ovvi/reviews`;
 }
 
 /** The ending of a folder that holds saved standard input. It is in a mailbox, the only place a sandbox can write. */

@@ -31,6 +31,7 @@ describe.concurrent("ovvi deletes only what it made", () => {
     rmSync(home.at(".config"), { recursive: true });
     home.write(".local/share/ovvi/binaries/ovvi-linux-arm64", "for a host");
     home.write(".local/share/ovvi/binaries/downloads/0.2.0/ovvi-darwin-x64", "for a host");
+    home.write(`.local/state/ovvi/reviews/${"0".repeat(32)}/round`, "");
     const theirs = [
       ".cache/ovvi/bin/ovvi-linux-x64",
       ".cache/ovvi/notes.md",
@@ -58,7 +59,9 @@ describe.concurrent("ovvi deletes only what it made", () => {
       await listener.stop();
       const theirs = filesOf(home).filter((path) => /config\.toml|plugins\/mine\//.test(path));
       expect(theirs).toContain(`${at}/ovvi/plugins/mine/src/index.ts`);
+      home.write(`.local/state/ovvi/reviews/${"0".repeat(32)}/round`, "");
       const { stdout } = await home.ovvi(["uninstall"]);
+      expect(stdout).toContain(`Kept your reviews, in ${home.at(".local/state/ovvi/reviews")}.`);
       expect(stdout).toContain(`Kept the store, in ${home.at(at)}/ovvi. That folder holds other files too.`);
       expect(filesOf(home)).toEqual(expect.arrayContaining([...theirs, `${at}/ovvi/ovvi.sqlite`]));
       await home.ovvi(["uninstall", "--purge"]);

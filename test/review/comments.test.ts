@@ -94,7 +94,7 @@ test("nothing is sent if the round cannot be kept, or if the bar listed other co
   card.comment("One", "a.ts");
   card.comment("Two", "a.ts");
   await expect(card.send("changes", { listed: ["One"] })).rejects.toThrow("have just changed");
-  home.write(".cache/ovvi/reviews", "not a folder");
+  home.write(".local/state/ovvi/reviews", "not a folder");
   await expect(card.send("changes", { listed: ["Two", "One"] })).rejects.toThrow();
   expect([card.unsent(), home.services.pending.open().length]).toEqual([["One", "Two"], 1]);
 });

@@ -70,6 +70,18 @@ test("a round keeps the text that was on the screen, and none if the file has ch
   expect(await Promise.all(texts)).toEqual([PLAN, undefined]);
 });
 
+test("a sent comment outlasts the cache, for a listener with any state folder", async () => {
+  const reviewed = home.call(["review", "plan.md"]);
+  comment(3, "Why three?");
+  await send("changes");
+  await reviewed;
+  await home.stop();
+  rmSync(home.at(".cache"), { recursive: true });
+  const other = await home.beside();
+  const { rounds } = await (await other.services.reviews.histories.of(scope)).read();
+  expect(rounds).toMatchObject([{ comments: [{ text: "Why three?" }] }]);
+});
+
 test("a review and its comments outlast a restart, and print as text for a model", async () => {
   const id = await standing();
   await home.item();

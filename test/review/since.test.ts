@@ -177,7 +177,9 @@ test("with no reflog or no kept files, the next round shows more and says why", 
     added: ["mended", "main's"],
     remarks: [expect.stringContaining("no reflog")],
   });
-  rmSync(home.at(`.cache/ovvi/reviews/${home.list(".cache/ovvi/reviews")[0]}/objects`), { recursive: true });
+  rmSync(home.at(`.local/state/ovvi/reviews/${home.list(".local/state/ovvi/reviews")[0]}/objects`), {
+    recursive: true,
+  });
   expect(await person.since()).toMatchObject({
     removed: ["b"],
     remarks: [expect.stringContaining("all of the work")],

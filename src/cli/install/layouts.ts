@@ -1,4 +1,5 @@
 import type { Layout } from "../../machine/local/own-files.ts";
+import { REVIEWS_LAYOUT } from "../../machine/local/reviews.ts";
 import { PLATFORMS } from "../../protocol/platform.ts";
 
 const BINARY = { name: new RegExp(`^(ovvi-(${PLATFORMS.join("|")})|SHA256SUMS)((\\.\\w+)?\\.tmp)?$`) };
@@ -15,6 +16,7 @@ export const DATA_LAYOUT: Layout = [
 export const STATE_LAYOUT: Layout = [
   { name: /^ovvi\.sqlite(\.format-\d+(\.tmp)?)?(-wal|-shm|-journal|\.checked)?$/ },
   { name: /^(listener\.lock(-journal)?|control\.sock|window\.html(\.\w+\.tmp)?)$/ },
+  { name: /^reviews$/, holds: REVIEWS_LAYOUT },
   { name: /^hashes$/, holds: [{ name: /^[0-9a-f]{1,16}$/ }] },
   {
     name: /^plugins$/,

@@ -9,13 +9,15 @@ import {
   clear,
   type Layout,
   leftLines,
+  removeIfEmpty,
   removeOwn,
   type Survey,
   survey,
 } from "../../machine/local/own-files.ts";
 import { programLinks } from "../../machine/local/programs.ts";
+import { REVIEWS_LAYOUT } from "../../machine/local/reviews.ts";
 import { OvviError } from "../../protocol/errors.ts";
-import { cacheFolder, type Environment } from "../../protocol/paths.ts";
+import { cacheFolder, type Environment, reviewsFolder } from "../../protocol/paths.ts";
 import { checkEdits, writeEdits } from "../../setup/write.ts";
 import { planUndoing } from "../agent-setups.ts";
 import { printLines } from "../lines.ts";
@@ -55,6 +57,7 @@ export const uninstall = defineVerb({
       if (!existsSync(found.folder)) printLines([`Removed ${found.folder}.`]);
       else if (found.own.length > 0) printLines([`Removed ovvi's files from ${found.folder}.`]);
     }
+    if (purge) removeIfEmpty(dirname(reviewsFolder(homeFolder(env))));
     for (const path of programs) {
       removeOwn(path);
       printLines([`Removed ${path}.`]);
@@ -75,6 +78,7 @@ function surveyFolders(env: Environment, purge: boolean): Survey[] {
   const places: { folder: string; layout: Layout }[] = [
     { folder: cacheFolder(homeFolder(env)), layout: CACHE_LAYOUT },
     { folder: dirname(binariesFolder(env)), layout: DATA_LAYOUT },
+    ...(purge ? [{ folder: reviewsFolder(homeFolder(env)), layout: REVIEWS_LAYOUT }] : []),
     ...(purge ? [{ folder: stateFolder(env), layout: STATE_LAYOUT }] : []),
   ].filter(({ folder }) => existsSync(folder));
   return [...Map.groupBy(places, ({ folder }) => realpathSync(folder))].map(([real, same]) =>
@@ -87,7 +91,7 @@ function surveyFolders(env: Environment, purge: boolean): Survey[] {
 
 /** Describes what stays. A folder that holds the config or the store is reported as a whole, not file by file. */
 function keptLines(cleared: readonly Survey[], env: Environment): (string | false)[] {
-  const [state, config] = [stateFolder(env), configFolder(env)];
+  const [state, config, reviews] = [stateFolder(env), configFolder(env), reviewsFolder(homeFolder(env))];
   const store = survey(state, STATE_LAYOUT);
   const hasStore = store.own.length > 0;
   const told = [config, ...(hasStore ? [state] : [])].filter(existsSync).map((folder) => realpathSync(folder));
@@ -100,6 +104,7 @@ function keptLines(cleared: readonly Survey[], env: Environment): (string | fals
       others.length > 0 && !told.includes(realpathSync(folder)) ? leftLines(others) : [],
     ),
     hasStore && `Kept the store, in ${state}. ${advice}`,
+    existsSync(reviews) && dirname(reviews) !== state && `Kept your reviews, in ${reviews}.`,
     existsSync(config) && `Kept your config and plugins, in ${config}.`,
   ];
 }

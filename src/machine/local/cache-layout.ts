@@ -25,7 +25,7 @@ export const CACHE_LAYOUT: Layout = [
   { name: /^launches$/, holds: [{ name: OF_REQUEST }] },
   { name: /^removed-worktrees(\.tmp)?$/ },
   { name: /^uploads$/, holds: [{ name: UPLOAD_NAME }] },
-  { name: /^(presence|claims|desk|relays|setups|reviews|reviewed)$/ },
+  { name: /^(presence|claims|desk|relays|setups|reviewed)$/ },
   // An agent's adapter may keep files in a folder of its name.
   { name: { test: isAgentName } },
   { name: /^opencode-(tui\.json|plugin\.js|extension\.js|[0-9a-f-]{36})(\.\w+\.tmp)?$/ },

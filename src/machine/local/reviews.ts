@@ -4,10 +4,14 @@ import { cacheFolder, reviewsFolder } from "../../protocol/paths.ts";
 import type { MachineApi } from "../contract.ts";
 import { gather } from "../files.ts";
 import { REVIEW_ID } from "../reviews.ts";
+import type { Layout } from "./own-files.ts";
 import { replaceFile } from "./replace.ts";
 
 const MAX_FILE_BYTES = 32 * 2 ** 20;
 const KEPT_MS = 180 * 24 * 3_600_000;
+
+/** All that ovvi writes in `reviewsFolder`. */
+export const REVIEWS_LAYOUT: Layout = [{ name: REVIEW_ID }];
 
 export function reviewFiles(home: string): MachineApi["reviews"] {
   const folder = reviewsFolder(home);

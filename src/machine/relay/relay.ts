@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { aborted } from "../../async/abort.ts";
 import { homeFolder } from "../../client/host.ts";
 import { messageOf } from "../../protocol/errors.ts";
-import { binFolder, cacheFolder } from "../../protocol/paths.ts";
+import { binFolder, cacheFolder, reviewsFolder } from "../../protocol/paths.ts";
 import type { Api } from "../../rpc/contract.ts";
 import { type Channel, RpcError } from "../../rpc/frames.ts";
 import { serveChannel } from "../../rpc/server.ts";
@@ -12,9 +12,10 @@ import { CACHE_LAYOUT } from "../local/cache-layout.ts";
 import { type LocalOptions, localApi } from "../local/index.ts";
 import { loginPath } from "../local/login.ts";
 import { stillThere } from "../local/own-binary.ts";
-import { clear, leftLines, removeOwn, survey } from "../local/own-files.ts";
+import { clear, leftLines, removeIfEmpty, removeOwn, survey } from "../local/own-files.ts";
 import { PresenceFile } from "../local/presence.ts";
 import { isLinkTo, linkPrograms, programLinks } from "../local/programs.ts";
+import { REVIEWS_LAYOUT } from "../local/reviews.ts";
 import { installShim } from "../local/shim.ts";
 import { LOCAL_ID } from "../machine.ts";
 import { leaseFolder, RelayLeases } from "./leases.ts";
@@ -70,11 +71,15 @@ function linkApi({ env, listener, executable, warn, undoSetups }: RelayOptions):
       return { left: `an agent's setup still needs it (${messageOf(error)})`, undone: [], kept: [] };
     }
     const cache = survey(cacheFolder(home), CACHE_LAYOUT);
-    const strangers = commandStats() && !isLinkTo(command, shim) ? [command, ...cache.others] : cache.others;
+    const reviews = survey(reviewsFolder(home), REVIEWS_LAYOUT);
+    const others = [...cache.others, ...reviews.others];
+    const strangers = commandStats() && !isLinkTo(command, shim) ? [command, ...others] : others;
     const outcome = { undone: setups.agents, kept: [...setups.left, ...leftLines(strangers)] };
     try {
       for (const link of [...(isLinkTo(command, shim) ? [command] : []), ...programLinks(home)]) removeOwn(link);
       clear(cache);
+      clear(reviews);
+      removeIfEmpty(dirname(reviews.folder));
       return { left: null, ...outcome };
     } catch (error) {
       return { left: messageOf(error), ...outcome };
