@@ -79,7 +79,7 @@ describe.concurrent("agents", () => {
     await until(() => seen.state === "idle");
     const first = await viewer.send(at, "Fix it\x1b[201~");
     await until(() => first()?.state === "delivered");
-    expect(agent.typed()).toBe("Fix it[201~\n");
+    expect(agent.typed()).toBe("Fix it\\x1b[201~\n");
     await expect(viewer.send(at, "a\tb")).rejects.toThrow("tabs into spaces");
 
     await agent.show("blocked");
