@@ -25,7 +25,9 @@ export const claude: Agent = {
   async launch(_, { prompt, resume }) {
     const pin = resume?.id ?? crypto.randomUUID();
     // Even after `--`, a lone word such as `update` would be a subcommand.
-    const said = prompt ? ["--", prompt.replace(/^[\w-]+$/, "$& ")] : [];
+    const text = prompt?.replace(/^[\w-]+$/, "$& ");
+    // After a space, a slash command still runs, and any other `/word` is text where it would be refused.
+    const said = text ? ["--", text.replace(/^\//, " /")] : [];
     return { args: [resume ? "--resume" : "--session-id", pin, ...said], pin };
   },
   /** Each Claude process records its conversation's id in a file, and updates it on `/clear` and `/resume`. */

@@ -18,10 +18,9 @@ const KEYS = /\b(esc|enter)( to)? (cancel|back|close|select|accept|confirm)\b/i;
 export const copilot: Agent = {
   name: "copilot",
   stopKeys: () => ["esc", "esc"],
-  async launch(_, { prompt, resume }) {
+  async launch(machine, { prompt, resume }) {
     const pin = resume?.id ?? crypto.randomUUID();
-    // Copilot would run a prompt that begins with `!` in the shell.
-    const said = prompt ? [`--interactive=${prompt.replace(/^!/, " !")}`] : [];
+    const said = prompt ? [`--interactive=${(await wouldMisread(machine, prompt)) ? " " : ""}${prompt}`] : [];
     return { args: [`${resume ? "--resume" : "--session-id"}=${pin}`, ...said], pin };
   },
   async discover(machine, { processes }, pin) {
@@ -92,4 +91,13 @@ async function openFolders(machine: Machine, state: string, pids: number[]): Pro
 async function readName(machine: Machine, folder: string, signal: AbortSignal): Promise<string | undefined> {
   const file = machine.files.read({ path: `${folder}/${WORKSPACE}`, limit: MAX_WORKSPACE_BYTES }, signal);
   return nameIn(await gather(file, MAX_WORKSPACE_BYTES).then(String, () => ""));
+}
+
+/** Unless a space comes first, Copilot runs `!…` in the shell, and takes any `/word` for a command, even `/tmp`. */
+async function wouldMisread(machine: Machine, prompt: string): Promise<boolean> {
+  const path = /^\/[\w:.-]*\w(?=\s|$)/.exec(prompt)?.[0];
+  if (!path) return /^[!/]/.test(prompt);
+  const found = await machine.files.stat({ path }).catch(() => null);
+  // `/init` is a command, and also a file under WSL.
+  return found !== null && (found.kind === "folder" || path.includes("."));
 }
