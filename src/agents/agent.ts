@@ -47,6 +47,8 @@ export interface Agent {
   discover?(machine: Machine, foreground: Foreground, pin: string | undefined): Promise<string | undefined>;
   /** Set if the agent can switch conversations with no hook's event, so that only `discover` knows a launch's. */
   switchesSilently?: boolean;
+  /** Set if none of the agent's files says which conversations are open. */
+  leavesNoLock?: boolean;
   /** Opens a transcript. `conversation` is untrusted, because any process that reaches herdr can set it. */
   transcript(machine: Machine, conversation: string): StoredTranscript;
   /** Set if the agent's terminal can turn to another conversation with no hook's event. */

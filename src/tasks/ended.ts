@@ -1,4 +1,5 @@
 import type { Agents } from "../agents/registry.ts";
+import { loadAgent } from "../agents/table.ts";
 import type { Conversation, ConversationQuery } from "../machine/conversations.ts";
 import type { Machine } from "../machine/machine.ts";
 import { OvviError } from "../protocol/errors.ts";
@@ -7,6 +8,7 @@ import { brief } from "../protocol/text.ts";
 import type { Target } from "../session/asker.ts";
 import type { SessionIndex } from "../session/session-index.ts";
 import type { ChatRecord } from "../store/chats.ts";
+import { findStranger } from "./strangers.ts";
 
 const LOOKUP_MS = 20_000;
 const MAX_RUNNING = 400;
@@ -56,7 +58,11 @@ export class EndedConversations {
   async toResume(machine: Machine, program: string, id: string): Promise<Conversation> {
     const found = await this.find(machine, program, id);
     if (found.runs) throw new OvviError("busy", `that conversation still runs on ${machine.name}`);
-    return found;
+    if (!(await loadAgent(program))?.leavesNoLock) return found;
+    const pid = await findStranger(machine, found, await this.knownProcesses(machine));
+    if (!pid) return found;
+    const doubt = `${program} runs on ${machine.name} as process ${pid}, and may have that conversation open`;
+    throw new OvviError("busy", `${doubt}; quit it first. Its hooks, from \`ovvi setup ${program}\`, would tell`);
   }
 
   noteResumed(target: Target, id: string): void {
@@ -79,6 +85,19 @@ export class EndedConversations {
       // A machine is not trusted to keep to the limit that it was given.
       if (--room <= 0) return;
     }
+  }
+
+  /** Returns the processes of the agents that are known to have another conversation, or none yet. */
+  private async knownProcesses(machine: Machine): Promise<number[]> {
+    const { agents, sessionIndex } = this.context;
+    const pids = (await this.running(machine)).map(async ({ id, names }) => {
+      const [hooked, pane] = [agents.hooked(id)?.record.process, agents.find(id)?.pane];
+      if (hooked) return hooked.pid;
+      const target = pane && sessionIndex.find(pane);
+      if (!target || !(names.some(Boolean) || agents.chats.of(target)?.pin)) return [];
+      return (await target.session.controls?.foreground(target.pane.id))?.processes.map(({ pid }) => pid) ?? [];
+    });
+    return (await Promise.all(pids)).flat();
   }
 
   /** Returns each agent of the machine, with the ids and paths by which its conversation is known. */

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { loadAgent } from "../../src/agents/table.ts";
-import { isAlive } from "../../src/client/processes.ts";
+import { commandLineOf, isAlive } from "../../src/client/processes.ts";
 import { branchFromPrompt } from "../../src/text/branch-name.ts";
 import { testWith } from "../support/needs.ts";
 import { Repository } from "../support/repository.ts";
@@ -51,6 +51,10 @@ test("no agent takes a prompt for a subcommand, a shell command or a file", asyn
   expect(await last("codex", "!rm -rf x")).toBe(" !rm -rf x");
   expect(await last("pi", "@ada says")).toBe(" @ada says");
   expect(await last("copilot", "!rm -rf x")).toBe("--interactive= !rm -rf x");
+  expect(await last("claude", "/healthz fails")).toBe(" /healthz fails");
+  for (const text of ["/tmp is full", "/* a */ fails", "/healthz: 500"])
+    expect(await last("copilot", text)).toBe(`--interactive= ${text}`);
+  expect(await last("copilot", "/speckit.plan it")).toBe("--interactive=/speckit.plan it");
   expect(await last("opencode", "--help")).toBe("--prompt=--help");
 });
 
@@ -200,6 +204,29 @@ tmuxTest("a conversation is resumed once, in its folder, or on its branch if tha
   expect((await resume(second)).error.message).toContain(`${gone}, is gone`);
   home.shop.git("branch", "dark");
   expect(await resume(second, "--in", "shop", "--worktree", "dark")).toMatchObject({ code: 0, folder: gone });
+});
+
+tmuxTest("a pi with no hooks holds back Resume in its own folder alone, and one that ovvi knows does not", async () => {
+  await using home = await listenerForTasks();
+  home.program("pi", "exec bash -c 'exec -a pi sleep 600'");
+  for (const [id, cwd] of [
+    ["one", home.at("shop")],
+    ["two", home.path],
+    ["three", home.path],
+  ]) {
+    const said = { type: "message", id: "a", parentId: null, message: { role: "user", content: "Hello" } };
+    home.write(
+      `.pi/agent/sessions/any/1_${id}.jsonl`,
+      `${JSON.stringify({ type: "session", cwd })}\n${JSON.stringify(said)}\n`,
+    );
+  }
+  const { pid } = home.spawn(["pi"], { cwd: home.at("shop") });
+  await until(() => commandLineOf(pid).startsWith("pi "));
+  const resume = (id: string) => home.call(["agent", "pi", "--resume", id]);
+  expect((await resume("one")).error).toMatchObject({ code: "busy", message: expect.stringContaining(`${pid}`) });
+  expect((await resume("two")).code).toBe(0);
+  await until(async () => (await home.tmux("list-panes", "-aF", "#{pane_current_command}")).includes("pi"));
+  expect((await resume("three")).code).toBe(0);
 });
 
 test("from a plain shell, a task gets a tab in the herdr that runs, and takes no focus", async () => {

@@ -30,6 +30,7 @@ done`;
 
 export const gemini: Agent = {
   name: "gemini",
+  leavesNoLock: true,
   stopKeys,
   images: ["PNG", "JPEG", "WebP", "HEIC"],
   launch,

@@ -44,6 +44,7 @@ const DIALOG = /\S {3,}esc(?: {2,}|\s*$)/m;
 
 export const opencode: Agent = {
   name: "opencode",
+  leavesNoLock: true,
   stopKeys: () => ["esc", "esc"],
 
   async launch(machine, { prompt, resume }) {

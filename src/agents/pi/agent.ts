@@ -24,6 +24,7 @@ printf '%s\\0' "$HOME" "$(pwd -P)" "$PI_CODING_AGENT_DIR" "$PI_CODING_AGENT_SESS
 
 export const pi: Agent = {
   name: "pi",
+  leavesNoLock: true,
   stopKeys: () => ["esc"],
   /** The session's file goes where pi would put it, so that `pi --resume` lists it. */
   async launch(machine, { cwd, prompt, resume }) {

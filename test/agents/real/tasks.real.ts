@@ -8,6 +8,7 @@ import { PairedWindow } from "../../support/paired-window.ts";
 import { Repository } from "../../support/repository.ts";
 import { sshHost } from "../../support/ssh.ts";
 import { until } from "../../support/wait.ts";
+import { stage } from "../record/stage.ts";
 import { START_MS, tappedModel } from "./chat.ts";
 
 const WORK = `echo red > paint.txt; ${OVVI} --timeout 100 review`;
@@ -132,7 +133,7 @@ for (const name of ["claude", "codex", "pi", "opencode", "gemini", "copilot"] as
     const heard = (text: string) =>
       model.requests.findLast((one) => JSON.stringify(one).includes(JSON.stringify(text).slice(1, -1)));
     const atRest = () => until(() => world.agents.find(({ state }) => state === "idle"), "the agent to rest", START_MS);
-    for (const prompt of [LONG, "!touch ran", "@ada says", "doctor"]) {
+    for (const prompt of [LONG, "!touch ran", "@ada says", "doctor", "/tmp is full", "/healthz: 500"]) {
       model.requests.length = 0;
       await home.ovvi(["agent", name, "--in", "project", `--prompt=${prompt}`]);
       await until(() => heard(prompt), `the model to get ${prompt.slice(0, 20)}`, START_MS);
@@ -149,6 +150,35 @@ for (const name of ["claude", "codex", "pi", "opencode", "gemini", "copilot"] as
     expect(JSON.stringify(await until(() => heard("Go on"), "the follow-up", START_MS))).toContain("@ada says");
   });
 }
+
+test("claude runs a first prompt that is one of the person's commands", async () => {
+  await using home = new Home();
+  const model = tappedModel(home, "claude");
+  home.write(".claude/commands/paint.md", "Use the colour $ARGUMENTS.");
+  home.write(".profile", `export PATH='${home.env.PATH}'`);
+  home.defer(() => home.run(["tmux", "kill-server"]));
+  await home.serve();
+  await home.ovvi(["agent", "claude", "--in", "project", "--prompt", "/paint red"]);
+  const request = await until(() => model.requests[0], "the prompt", START_MS);
+  expect(JSON.stringify(request)).toContain("Use the colour red.");
+});
+
+test.each(["gemini", "pi", "opencode"])("%s, started by hand with no hooks, is not resumed twice", async (name) => {
+  await using home = new Home();
+  const model = tappedModel(home, name);
+  home.write(".profile", `export PATH='${home.env.PATH}'`);
+  home.defer(() => home.run(["tmux", "kill-server"]));
+  await home.serve();
+  const words = { gemini: ["-i", "Cherry"], pi: ["Cherry"], opencode: ["--prompt=Cherry"] }[name];
+  const terminal = await stage(home, [name, ...words]);
+  await until(() => model.requests.length > 0, "its turn", START_MS);
+  const ended = async () => (await home.ovvi(["agents", "--ended", "--json"])).json[0];
+  const { id } = await until(ended, "its transcript", START_MS);
+  const resume = () => home.ovvi(["agent", name, "--resume", id, "--json"]);
+  expect((await resume()).json.error?.code).toBe("busy");
+  await terminal.tmux("kill-server");
+  await until(async () => (await resume()).code === 0, "Resume to work", START_MS);
+});
 
 test("claude that is refused its folder waits to be started again, with its prompt", async () => {
   await using home = new Home();
