@@ -207,13 +207,13 @@ export class Reviews {
   }
 
   /** Returns the item that the verdict names, and throws unless that item was the one on the screen. */
-  private judged({ scope, card, answers }: SendRequest): AwaitingVerdict | undefined {
+  private judged({ scope, card, answers, byVerb }: SendRequest): AwaitingVerdict | undefined {
     if (!answers) return undefined;
     const item = this.context.pending.open().find(({ id }) => id === answers.item);
     if (!item)
       throw new OvviError("bad_argument", "That review has been answered or withdrawn. Your comments are kept.");
     const wasShown = item.kind === "review" ? card && this.cards.decidedOn(item.machineId, card) === item : !card;
-    if (wasShown && scopeOfItem(item) === scope) return item as AwaitingVerdict;
+    if ((wasShown || byVerb) && scopeOfItem(item) === scope) return item as AwaitingVerdict;
     throw new OvviError("bad_argument", "This card does not show what that review asks about, so nothing was sent.");
   }
 }

@@ -37,6 +37,8 @@ export interface SendRequest {
   listed?: string[];
   /** The item that the person saw waiting, and their verdict on it. */
   answers?: { item: string; verdict: Verdict };
+  /** `ovvi answer` gives the verdict. It names the review by its id, whatever the card shows by now. */
+  byVerb?: boolean;
   note: string;
   /** The id of the agent that the person chose, for comments that nobody waits for. */
   to?: string;

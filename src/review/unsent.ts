@@ -21,6 +21,7 @@ export async function answerWithTyped(item: OpenReview, text: string, { reviews,
     note: [typed.trim(), note].filter(Boolean).join("\n\n"),
     lastSent: reviews.deliveries.outcome(scope)?.time,
     by,
+    byVerb: true,
   });
   if (outcome?.state === "failed") throw new OvviError("failed", outcome.why ?? "nothing was sent");
   takeFromNote(drafts, scope, typed);

@@ -190,6 +190,7 @@ test("`ovvi answer` sends what was typed in the window, and with no listener ref
   await home.stop();
   await expect(answerVerb.run([id, "approve"], home.env)).rejects.toThrow("start the listener");
   await home.listen();
+  home.services.reviews.cards.setPostponed((await home.item()).payload.iid, true);
   const told = await questionsApi(home.services).answer({ id, text: "changes: split it" });
   expect(told).toMatchObject({ sent: true, withTyped: true });
   expect((await collect(id, 5, home.env)).stdout).toContain(
