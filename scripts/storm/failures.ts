@@ -19,7 +19,7 @@ const CAUSES: [cause: string, said: RegExp, kinds: Fault["kind"][]][] = [
   ["the agent had quit", /The agent has quit|lists no agent/, ["kill agent"]],
   ["a forward's port was closed", /ECONNREFUSED/, STOPS],
   ["a forward was reset", /ECONNRESET|EPIPE/, [...STOPS, ...SILENCES, ...CUTS]],
-  ["a forward stood still", /^the reply is late$/, [...SILENCES, ...CUTS]],
+  ["a forward stood still", /^the reply stands still$/, [...SILENCES, ...CUTS]],
   // The system closes a dead process's sockets cleanly. Every other end of a forward must be a reset.
   ["a forward ended early", /the reply ended cleanly/, ["kill listener"]],
   ["a mailbox's disk was full", /no space left|ENOSPC/, ["fill mailbox"]],

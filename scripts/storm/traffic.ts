@@ -8,8 +8,8 @@ import { type Forward, isFree, type Site, type World } from "./world.ts";
 
 /** The larger ones take many of a link's messages. */
 const SIZES = [1, 1000, 20_000, 100_000, 1_000_000];
-/** A reply that takes longer has failed, and needs a fault to explain it. */
-const LATE_MS = 20_000;
+/** A reply of which nothing comes for this long has failed, and needs a fault to explain it. */
+const SILENCE_MS = 20_000;
 
 /** Sends bytes through the forwards, to servers that say where they are and send the bytes back. */
 export class Traffic {
@@ -47,7 +47,7 @@ export class Traffic {
     const sent = randomBytes(size);
     const expected = Buffer.concat([Buffer.from(`${site} ${port}\n`), sent]);
     const socket = connect({ port, host: "127.0.0.1", allowHalfOpen: true });
-    const timer = setTimeout(() => socket.destroy(new Error("the reply is late")), LATE_MS);
+    const timer = setTimeout(() => socket.destroy(new Error("the reply stands still")), SILENCE_MS);
     let length = 0;
     try {
       socket.end(sent);
@@ -58,6 +58,7 @@ export class Traffic {
           return this.ledger.find("a forward's bytes wrong", detail);
         }
         length += piece.length;
+        timer.refresh();
       }
     } finally {
       clearTimeout(timer);
