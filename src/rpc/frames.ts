@@ -32,16 +32,17 @@ const ack = v.pipe(v.number(), v.minValue(0));
 /** The frames that either end of a stream sends: an item, or an acknowledgement of how many bytes it has read. */
 const flowFrames = [v.strictObject({ id, item: v.unknown() }), v.strictObject({ id, ack })] as const;
 
+// Items come first, since each shape that is tried in vain words an error, and a key's echo waits for that.
 export const CallerFrame = v.union([
-  v.object({ id, method: v.string(), params: v.optional(v.unknown(), {}) }),
   ...flowFrames,
+  v.object({ id, method: v.string(), params: v.optional(v.unknown(), {}) }),
   v.strictObject({ id, end: v.literal(true) }),
   v.strictObject({ id, cancel: v.literal(true) }),
 ]);
 
 export const ServerFrame = v.union([
-  v.object({ id, ok: v.literal(true), result: v.optional(v.unknown()) }),
   ...flowFrames,
+  v.object({ id, ok: v.literal(true), result: v.optional(v.unknown()) }),
   v.object({ id, ok: v.literal(false), error: v.object({ code: v.string(), message: v.string() }) }),
 ]);
 

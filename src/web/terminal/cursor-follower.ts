@@ -50,6 +50,8 @@ export class CursorFollower {
 
   /** Goes back to the cursor, from wherever the person has scrolled to. */
   resume(): void {
+    // Each frame is followed anyway, and reading the layout here would hold up every key.
+    if (!this.isAway) return;
     this.isAway = false;
     this.show();
   }
@@ -62,8 +64,9 @@ export class CursorFollower {
   private resized(): void {
     const hasShrunk = this.host.offsetHeight < this.height;
     this.height = this.host.offsetHeight;
-    if (hasShrunk && this.hasFocus) this.resume();
-    else this.follow();
+    this.noteScroll();
+    if (hasShrunk && this.hasFocus) this.isAway = false;
+    this.follow();
   }
 
   private show(): void {
