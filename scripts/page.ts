@@ -15,6 +15,8 @@ export async function bundlePage(root: string, overrides: Partial<Bun.BuildConfi
     splitting: true,
     // The bundler would preload what a lazy script imports with no hash, and the browser would then run it unchecked.
     modulePreload: false,
+    // Each script is a request, and one more turn of checking hashes.
+    minChunkSize: 4096,
     minify: true,
     publicPath: "/",
     metafile: true,

@@ -3,11 +3,11 @@ import { Chromium, hasChromium } from "../../test/support/browser.ts";
 import { Home } from "../../test/support/home.ts";
 import { hasTmux, startTmux } from "../../test/support/tmux.ts";
 import { drawn } from "./paint.ts";
-import { type Report, round } from "./report.ts";
+import type { Report } from "./report.ts";
 import { race, type Trial } from "./timing.ts";
 import { hasTtyd, startTtyd } from "./ttyd.ts";
 
-const ROUNDS = 7;
+const ROUNDS = 15;
 const LAST_LINE = "line 20 of 20";
 const PROGRAM = `for n in $(seq 20); do printf '\\033[32mline %s of 20\\033[0m and some plain words\\n' $n; done; exec cat`;
 
@@ -48,9 +48,7 @@ async function compare(report: Report, session: string, browser: Chromium, home:
         return ms;
       };
     const times = await race({ ovvi: trial(address), ttyd: trial(async () => ttyd) }, ROUNDS);
-    const [ours, theirs] = [times.ovvi.median, times.ttyd.median];
-    const figure = `${round(ours / theirs)}×; ${round(ours)} ms against ${round(theirs)} ms`;
-    report.tell(`${session}, ${name}, until it takes keys, against ttyd`, figure);
+    report.ratio(`${session}, ${name}, until it takes keys, against ttyd`, times.ovvi.median, times.ttyd.median, 1);
   }
 }
 

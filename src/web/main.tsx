@@ -10,9 +10,14 @@ dropStrayClicks();
 avoidKeyboard();
 const parts = createParts();
 checkScripts(parts.link);
-render(
-  <PartsProvider value={parts}>
-    <App />
-  </PartsProvider>,
-  document.getElementById("app") as HTMLElement,
+// Over loopback xterm.js costs nothing to fetch, and the browser compiles it while the page is drawn.
+if (location.protocol === "http:") import("./terminal/live-terminal.tsx").catch(() => {});
+// The socket is asked for first, so that it opens while the page is drawn.
+setTimeout(() =>
+  render(
+    <PartsProvider value={parts}>
+      <App />
+    </PartsProvider>,
+    document.getElementById("app") as HTMLElement,
+  ),
 );

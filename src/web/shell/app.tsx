@@ -41,7 +41,11 @@ export function App(): VNode {
   const trouble = state !== "open" ? LINK_TROUBLES[state] : link.stalled.value ? LINK_TROUBLES.stalled : undefined;
   if (!world.ready.value || link.revoked.value || (isRefusal(state) && !screen.hasUnsaved())) {
     const { title, advice } = trouble ?? LINK_TROUBLES.starting;
-    return <StartScreen title={title}>{advice}</StartScreen>;
+    return (
+      <StartScreen title={title} isBrief={!trouble || state === "starting"}>
+        {advice}
+      </StartScreen>
+    );
   }
   return (
     <div class="app" data-panel={panel}>
@@ -96,9 +100,9 @@ function Screen(): VNode {
 }
 
 /** Fills the page while there is nothing else to show. */
-function StartScreen(props: ComponentProps<typeof EmptyState>): VNode {
+function StartScreen({ isBrief, ...props }: ComponentProps<typeof EmptyState> & { isBrief: boolean }): VNode {
   return (
-    <main class="start-screen">
+    <main class="start-screen" data-brief={isBrief || undefined}>
       <h1>ovvi</h1>
       <EmptyState {...props} />
     </main>

@@ -41,7 +41,8 @@ export class BrowserState {
       this.visible.value = !document.hidden;
       if ("Notification" in window) this.permission.value = Notification.permission;
     };
-    look();
+    // Reading the permission blocks on the browser's own process, so it waits until the page has started.
+    setTimeout(look);
     document.addEventListener("visibilitychange", look);
     addEventListener("focus", look);
     for (const type of ["focusin", "focusout"]) {

@@ -1,6 +1,6 @@
 import { type ReadonlySignal, useSignal } from "@preact/signals";
 import type { RefObject, VNode } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { messageOf } from "../../protocol/errors.ts";
 import type { PaneRef } from "../../session/ref.ts";
 import type { TerminalInput } from "../../session/terminal.ts";
@@ -61,6 +61,7 @@ export function LiveTerminal({ at, host, room, earlyInput, feed, streams }: Prop
   const [live, setLive] = useState<Live>();
   const ctrl = useSignal(false);
   const dark = browserState.dark.value;
+  const theme = useMemo(() => terminalTheme(dark), [dark]);
   const screenReader = browserState.screenReader.value;
 
   const place = { to: { at } };
@@ -86,7 +87,7 @@ export function LiveTerminal({ at, host, room, earlyInput, feed, streams }: Prop
 
   useLayoutEffect(() => {
     const element = host.current as HTMLDivElement;
-    const xterm = new XtermView(room);
+    const xterm = new XtermView(room, theme);
     feed.drawIn(xterm);
     const { terminal } = xterm;
     const gone = new AbortController();
@@ -154,8 +155,8 @@ export function LiveTerminal({ at, host, room, earlyInput, feed, streams }: Prop
   }, []);
 
   useLayoutEffect(() => {
-    if (live) live.xterm.terminal.options.theme = terminalTheme(dark);
-  }, [live, dark]);
+    if (live) live.xterm.terminal.options.theme = theme;
+  }, [live, theme]);
   useLayoutEffect(() => {
     if (live) live.xterm.terminal.options.screenReaderMode = screenReader;
   }, [live, screenReader]);

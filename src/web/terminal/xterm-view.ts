@@ -1,4 +1,4 @@
-import { Terminal } from "@xterm/xterm";
+import { type ITheme, Terminal } from "@xterm/xterm";
 import type { TerminalFrame, TerminalHistory } from "../../session/terminal.ts";
 import { CursorFollower } from "./cursor-follower.ts";
 import { drawRows } from "./held-rows.ts";
@@ -25,12 +25,17 @@ export class XtermView {
   scrollsInPage = false;
   private readonly host: HTMLElement;
   private showsHistory = false;
+  private isBlank = true;
   private readonly stopFollowingFont: () => void;
 
-  constructor(private readonly room: Room) {
+  constructor(
+    private readonly room: Room,
+    theme: ITheme,
+  ) {
     const { host, fontFamily, fontSize } = room;
     this.host = host;
     this.terminal = new Terminal({
+      theme,
       fontFamily,
       fontSize: fontSize.peek(),
       scrollback: MOST_ROWS,
@@ -51,6 +56,7 @@ export class XtermView {
     this.terminal.textarea?.setAttribute("data-main-focus", "");
     // Tab stops at the pane's frame instead, since the next Shift+Tab would change an agent's permission mode.
     this.terminal.textarea?.setAttribute("tabindex", "-1");
+    this.hurry();
     this.terminal.write(ALTERNATE_SCREEN);
     this.follower = new CursorFollower(this.terminal, host);
     this.stopFollowingFont = fontSize.subscribe((size) => {
@@ -73,8 +79,9 @@ export class XtermView {
     if (width !== terminal.cols || height !== terminal.rows) terminal.resize(width, height);
     const leaving = this.showsHistory ? CLEAR_HISTORY + ALTERNATE_SCREEN : "";
     this.showsHistory = false;
-    // A change of screens ends any selection that is made before xterm.js gets to it. After input, it writes at once.
-    if (leaving) terminal.input("");
+    // A change of screens ends any selection that is made before xterm.js gets to it.
+    if (leaving || this.isBlank) this.hurry();
+    this.isBlank = false;
     await new Promise<void>((resolve) =>
       terminal.write(
         Uint8Array.from(leaving + atob(bytes), (character) => character.charCodeAt(0)),
@@ -108,6 +115,11 @@ export class XtermView {
         resolve();
       }),
     );
+  }
+
+  /** Has xterm.js do its next write at once, as it does after input, and not in a later task. */
+  private hurry(): void {
+    this.terminal.input("");
   }
 
   /** Cuts off the blank columns at the right, so that the view scrolls sideways only to text or to the cursor. */
