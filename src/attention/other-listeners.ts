@@ -2,7 +2,6 @@ import * as v from "valibot";
 import { Changes } from "../async/changes.ts";
 import { ToldPushTroubles } from "../machine/push-trouble.ts";
 import type { HeldItem, Presence, Rank, UnpushedNotification } from "../protocol/presence.ts";
-import type { PushTrouble } from "../protocol/push-trouble.ts";
 import type { ShownPushTrouble } from "../protocol/push-words.ts";
 import { brief } from "../protocol/text.ts";
 
@@ -30,7 +29,7 @@ export interface OtherListener {
 
 export interface Reported extends OtherListener {
   unpushed: UnpushedNotification[];
-  pushTroubles: PushTrouble[];
+  pushTroubles: ShownPushTrouble[];
   rank: Rank;
   /** How many of the items that it counts are the machine's open items, which this listener shows too. */
   shared: number;
@@ -118,6 +117,8 @@ function parseListener(presence: Presence, machine: string): Reported | undefine
     title: brief(item.title, MAX_WORDS),
     source: brief(item.source, MAX_WORDS),
   }));
+  // 0.2.0 waits for events in the mailbox, where no hook puts them any more, and it knows no shared items.
+  const isOutdated = presence.agent_events && presence.shared === undefined;
   return {
     ...rest,
     id,
@@ -126,7 +127,7 @@ function parseListener(presence: Presence, machine: string): Reported | undefine
     unnamed: presence.held ? 0 : waiting_here,
     held,
     unpushed: presence.unpushed ?? [],
-    pushTroubles: push_troubles,
+    pushTroubles: isOutdated ? [{ cause: "outdated", since: 0 }] : push_troubles,
     machine,
   };
 }

@@ -3,10 +3,16 @@ import { PUSH_FAILURES, PUSH_HOLDS } from "../protocol/push-trouble.ts";
 
 const LATEST_DATE = 8.64e15;
 
-export const PushTroubleSchema = v.object({
+const PushTroubleSchema = v.object({
   cause: v.picklist([...PUSH_FAILURES, ...PUSH_HOLDS]),
   since: v.pipe(v.number(), v.minValue(0), v.maxValue(LATEST_DATE)),
   status: v.optional(v.pipe(v.number(), v.integer(), v.minValue(100), v.maxValue(999))),
+});
+
+export const ShownPushTroubleSchema = v.object({
+  ...PushTroubleSchema.entries,
+  cause: v.picklist([...PUSH_FAILURES, ...PUSH_HOLDS, "outdated"]),
+  listener: v.optional(v.string()),
 });
 
 /** A list that is not sound counts as empty, because any program can write a presence file. */

@@ -1,6 +1,8 @@
 import { allowanceEnd, type PushTrouble } from "./push-trouble.ts";
 
-export interface ShownPushTrouble extends PushTrouble {
+export interface ShownPushTrouble extends Omit<PushTrouble, "cause"> {
+  /** A listener that is `outdated` does not know it, so the others infer that. */
+  cause: PushTrouble["cause"] | "outdated";
   /** Names the listener that has the trouble, if it is another one. */
   listener?: string;
 }
@@ -19,6 +21,11 @@ function timeWords(time: number, now: number): string {
 
 /** Words a trouble for the window and for `ovvi doctor` alike, in the reader's time zone. */
 export function troubleWords({ cause, since, status, listener }: ShownPushTrouble, now = Date.now()): TroubleWords {
+  if (cause === "outdated") {
+    const fix = "upgrade and restart it; on a host, `~/.cache/ovvi/bin/ovvi install` installs this version";
+    const why = "it no longer hears the agents' hooks, so neither its pushes nor its windows tell of them";
+    return { failing: true, title: `${listener} runs an older ovvi`, why, fix };
+  }
   const reset = new Date(allowanceEnd(now)).toLocaleTimeString([], { timeStyle: "short" });
   const words: Record<PushTrouble["cause"], [why: string, fix: string]> = {
     unreachable: ["the push server cannot be reached", "check the listener's network, and `push.url` in its config"],

@@ -2,6 +2,7 @@ import { expect, test } from "bun:test";
 import { OtherListeners } from "../../src/attention/other-listeners.ts";
 import { Pusher } from "../../src/attention/pusher.ts";
 import { checkPushes } from "../../src/cli/doctor/push.ts";
+import { troubleWords } from "../../src/protocol/push-words.ts";
 import { Home } from "../support/home.ts";
 import { InProcess } from "../support/in-process.ts";
 import { pushServer } from "../support/push-server.ts";
@@ -163,6 +164,17 @@ test("a listener learns that another's pushes fail, and that they work again", a
   phone.status = 200;
   await pusher.sendTest();
   await until(() => told().length === 0);
+});
+
+test("a listener of 0.2.0 that serves the same machine is reported, until it is upgraded", () => {
+  const others = new OtherListeners();
+  const old = { listener: "x", name: "devbox", agent_events: true, waiting: 0, waiting_here: 0 };
+  others.put({ id: "m", name: "box" }, [old]);
+  expect(others.pushTroubles().map((trouble) => troubleWords(trouble))).toMatchObject([
+    { title: "the listener devbox (as box reports) runs an older ovvi", fix: expect.stringContaining("ovvi install") },
+  ]);
+  others.put({ id: "m", name: "box" }, [{ ...old, shared: 0 }]);
+  expect(others.pushTroubles()).toEqual([]);
 });
 
 test("a trouble that a machine makes up is dropped unless it is sound", () => {

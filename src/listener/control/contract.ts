@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { PushTroubleSchema } from "../../machine/push-trouble.ts";
+import { ShownPushTroubleSchema } from "../../machine/push-trouble.ts";
 import { LINK_STATES } from "../../machine/remote/fault.ts";
 import { AGENT_STATES } from "../../protocol/agent-state.ts";
 import { CHANNELS, MESSAGE_STATES } from "../../protocol/message-state.ts";
@@ -152,7 +152,7 @@ export const controlContract = {
     answer: call(v.object({ id: v.string(), text }), Answered),
   },
   pushes: {
-    troubles: call(NoParams, v.array(v.object({ ...PushTroubleSchema.entries, listener: v.optional(v.string()) }))),
+    troubles: call(NoParams, v.array(ShownPushTroubleSchema)),
     test: call(NoParams, NoResult),
   },
   events: {
