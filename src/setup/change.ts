@@ -23,9 +23,6 @@ export interface SetupContext {
 /** The person's own entries that setup could mistake for its own, by name, with what is needed to restore each. */
 export type Theirs = Readonly<Record<string, unknown>>;
 
-/** The value in `Theirs` of a rule, which needs nothing to restore it. */
-export const RULE = "rule";
-
 /**
  * One change to one file. `apply` and `remove` get its text with no BOM and with LF line ends, or undefined if there is
  * no such file. They return the text unchanged when there is nothing to do, and throw when they cannot read it.

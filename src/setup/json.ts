@@ -1,5 +1,5 @@
 import { type JSONPath, stripComments } from "jsonc-parser";
-import { type FileChange, RULE, type Theirs } from "./change.ts";
+import type { FileChange, Theirs } from "./change.ts";
 import { drop, insert, valueAt } from "./jsonc.ts";
 import { namesShim } from "./portable.ts";
 
@@ -74,7 +74,7 @@ function unlessTheirs(name: string, entry: JsonEntry): JsonEntry {
   return {
     add: entry.add,
     remove: (text, theirs) => (name in theirs ? text : entry.remove(text, theirs)),
-    lookalikes: (text) => (entry.remove(text, {}) === text ? {} : { [name]: RULE }),
+    lookalikes: (text) => (entry.remove(text, {}) === text ? {} : { [name]: true }),
   };
 }
 

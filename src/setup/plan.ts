@@ -1,12 +1,10 @@
 import { dirname } from "node:path";
 import * as v from "valibot";
-import { type FileChange, isSetupsSkill, RULE, SKILL, type Theirs } from "./change.ts";
+import { type FileChange, isSetupsSkill, SKILL, type Theirs } from "./change.ts";
 import { type PlannedEdit, planEdits, type SettingsEdit, withText } from "./edit.ts";
-import { namesHook, namesShim, SHIM } from "./portable.ts";
+import { namesHook, namesShim } from "./portable.ts";
 
 const ABOUT_RECORD = "the list of your own entries";
-/** Marks a rule that either the person or an earlier release added. */
-const UNSURE = "unsure";
 const StoredTheirs = v.pipe(v.string(), v.parseJson(), v.record(v.string(), v.unknown()));
 
 export interface Setup {
@@ -37,19 +35,17 @@ export function planRemoval(setups: readonly Setup[]): SetupPlan {
       const { path, about } = change;
       const edit = (text: string | undefined): string | undefined => change.remove(text, theirs);
       edits.set(`${path} ${about}`, { ...change, edit });
-      for (const line of withText(path, (text) => leftLines(change, edit(text), theirs))) left.add(line);
+      const staying = withText(path, (text) => stayingIn(change, edit(text)));
+      for (const what of staying) left.add(`Left ${what}, because setup did not add it.`);
     }
   }
   return { edits: planEdits([...edits.values()]), left: [...left] };
 }
 
 /** Names the entries that a removal leaves and that look like setup's. `rest` is the file's text after the removal. */
-function leftLines(change: FileChange, rest: string | undefined, theirs: Theirs): string[] {
-  const line = (what: string, isUnsure = false): string =>
-    `Left ${what}, because ${isUnsure ? "it may be yours; a setup before 0.3.0 kept no note" : "setup did not add it"}.`;
-  if (change.isOwn) return rest ? [line(change.path)] : [];
-  const names = Object.keys(change.lookalikes?.(rest) ?? {});
-  return names.map((name) => line(`${name} in ${change.path}`, theirs[name] === UNSURE));
+function stayingIn(change: FileChange, rest: string | undefined): string[] {
+  if (change.isOwn) return rest ? [change.path] : [];
+  return Object.keys(change.lookalikes?.(rest) ?? {}).map((name) => `${name} in ${change.path}`);
 }
 
 /** Returns the person's own entries. Before a setup, every lookalike is theirs. Later, only its record can tell. */
@@ -62,14 +58,10 @@ function theirsIn(setup: Setup): Theirs {
     has((_, text) => namesHook(text, setup.agent)) ||
     (has(({ about }, text) => about === SKILL && isSetupsSkill(text)) &&
       has(({ isOwn }, text) => !isOwn && namesShim(text)));
-  const found = (): Theirs =>
-    Object.assign({}, ...changes.map(({ path, lookalikes }) => withText(path, (text) => lookalikes?.(text))));
-  if (!isSetUp) return found();
-  // A release that kept no record also named the shim by its whole path.
-  const keptRecord = has(({ isOwn }, text) => !isOwn && text.includes(`exec ${SHIM}`));
-  const unsure = Object.entries(keptRecord ? {} : found()).filter(([, value]) => value === RULE);
+  if (!isSetUp)
+    return Object.assign({}, ...changes.map(({ path, lookalikes }) => withText(path, (text) => lookalikes?.(text))));
   return Object.assign(
-    Object.fromEntries(unsure.map(([name]) => [name, UNSURE])),
+    {},
     ...recordPaths(setup).map((path) => withText(path, (text = "{}") => v.parse(StoredTheirs, text))),
   );
 }

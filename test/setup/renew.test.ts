@@ -58,18 +58,6 @@ test.each([false, true])("undoing leaves the person's own files as they were (re
   expect(await outdated(home)).toEqual([]);
 });
 
-test.each([false, true])("a rule that an older setup may not have added stays (renewed: %p)", async (renewed) => {
-  await using home = setUpByRelease();
-  const [claude, opencode] = [".claude/settings.json", ".config/opencode/opencode.json"];
-  home.write(claude, home.read(claude).replace('"Read"', '"mcp__ovvi__ask"'));
-  home.write(opencode, home.read(opencode).replace('"deny"', '"allow"'));
-  if (renewed) await renew(home);
-  const { left } = await undoSetups({ HOME: home.path });
-  expect(left).toEqual(["mcp__ovvi__ask", "ovvi_open"].map((name) => expect.stringMatching(`${name}.*may be yours`)));
-  expect(JSON.parse(home.read(claude)).permissions.allow).toEqual(["mcp__ovvi__ask"]);
-  expect(JSON.parse(home.read(opencode)).permission).toEqual({ "*": "ask", ovvi_open: "allow" });
-});
-
 test("the core tools are the six that reach the person", () => {
   const names = createTools(new McpRequests({}), true).map(({ listing }) => listing.name);
   expect(names).toEqual(["open", "notify", "ask", "review", "copy", "wait"]);
