@@ -2,6 +2,8 @@ import { MAX_AGENT_TEXT } from "../protocol/agent-log.ts";
 import { OvviError } from "../protocol/errors.ts";
 import { MAX_INPUT_BYTES } from "../protocol/limits.ts";
 
+/** A busy machine can delay an event by seconds, but an input that never ends must not hold up the agent for good. */
+const INPUT_S = 30;
 const MAX_EVENT_BYTES = 64 * 1024 * 1024;
 /** The limits on a string of a brief event: at its top, and further in. A permission is also kept whole. */
 const [TEXT_LENGTH, INNER_LENGTH] = [2000, 500];
@@ -14,12 +16,17 @@ const MAX_PERMISSION_BYTES = MAX_INPUT_BYTES / 2;
 /** An agent's event as JSON gave it, so any field may hold anything. */
 export type HookInput = Record<string, unknown>;
 
-/** Waits for as long as the agent does, because a busy machine can delay an event by any time. */
 export async function readHookInput(): Promise<HookInput> {
   const tooLarge = (): OvviError => new OvviError("usage", "the event is larger than 64 MiB");
   // A file reports its size, but a pipe's size reads as infinite.
   if (Number.isFinite(Bun.stdin.size) && Bun.stdin.size > MAX_EVENT_BYTES) throw tooLarge();
-  const bytes = await Bun.stdin.slice(0, MAX_EVENT_BYTES + 1).bytes();
+  const bytes = await new Promise<Uint8Array>((resolve, reject) => {
+    setTimeout(() => reject(new OvviError("usage", `stdin did not end within ${INPUT_S} s`)), INPUT_S * 1000);
+    Bun.stdin
+      .slice(0, MAX_EVENT_BYTES + 1)
+      .bytes()
+      .then(resolve, reject);
+  });
   if (bytes.length > MAX_EVENT_BYTES) throw tooLarge();
   try {
     const event: unknown = JSON.parse(new TextDecoder().decode(bytes));
