@@ -32,7 +32,8 @@ export function storedInDatabase(history: DatabaseHistory, home: string, env: En
       },
       summary() {
         const all = entries.all(id);
-        const prompt = all.find(isSubject)?.text;
+        // A prompt that looks like a command, such as `/tmp is full`, can be all that the person has said.
+        const prompt = (all.find(isSubject) ?? all.find(({ kind }) => kind === "prompt"))?.text;
         const lastAnswer = all.findLast(({ kind }) => kind === "answer")?.text ?? "";
         return prompt ? { folder, title: title ?? prompt, lastAnswer } : undefined;
       },

@@ -46,6 +46,14 @@ test("the recorded conversation of each agent is listed, and is found by its tit
   for (const word of ["timestamp", "sessionId", "assistant"]) expect(await list(home, word)).toEqual([]);
 });
 
+test("OpenCode's conversation is listed although its only prompt looks like a command", async () => {
+  await using home = new Home();
+  using database = new Database(home.write(".local/share/opencode/opencode.db", ""));
+  database.run(fixture("opencode.sql"));
+  database.run("UPDATE part SET data = json_set(data, '$.text', '/tmp is full') WHERE data ->> 'type' = 'text'");
+  expect(await list(home)).not.toEqual([]);
+});
+
 test("a conversation in the format of Codex 0.120 is listed and found, and a subagent's is not", async () => {
   await using home = new Home();
   function write(id: string, source: unknown) {

@@ -133,7 +133,7 @@ for (const name of ["claude", "codex", "pi", "opencode", "gemini", "copilot"] as
     const heard = (text: string) =>
       model.requests.findLast((one) => JSON.stringify(one).includes(JSON.stringify(text).slice(1, -1)));
     const atRest = () => until(() => world.agents.find(({ state }) => state === "idle"), "the agent to rest", START_MS);
-    for (const prompt of [LONG, "!touch ran", "@ada says", "doctor", "/tmp is full", "/healthz: 500"]) {
+    for (const prompt of [LONG, "!touch ran", "@ada says", "doctor"]) {
       model.requests.length = 0;
       await home.ovvi(["agent", name, "--in", "project", `--prompt=${prompt}`]);
       await until(() => heard(prompt), `the model to get ${prompt.slice(0, 20)}`, START_MS);
@@ -148,6 +148,19 @@ for (const name of ["claude", "codex", "pi", "opencode", "gemini", "copilot"] as
     expect([(await resume()).code, (await resume()).json.error?.code]).toEqual([0, "busy"]);
     await api.agents.send({ id: crypto.randomUUID(), agent: (await atRest()).id, text: "Go on" });
     expect(JSON.stringify(await until(() => heard("Go on"), "the follow-up", START_MS))).toContain("@ada says");
+  });
+
+  test(`${name} gets a prompt that begins with a path, and its conversation is listed`, async () => {
+    await using home = new Home();
+    const model = tappedModel(home, name);
+    home.write(".profile", `export PATH='${home.env.PATH}'`);
+    home.defer(() => home.run(["tmux", "kill-server"]));
+    await home.serve();
+    await home.ovvi(["agent", name, "--in", "project", "--prompt", "/tmp is full"]);
+    expect(JSON.stringify(await until(() => model.requests[0], "the prompt", START_MS))).toContain("/tmp is full");
+    const { api } = await PairedWindow.open(home);
+    const list = () => api.ended.list({ machine: "local", limit: 1, running: true }, AbortSignal.timeout(START_MS));
+    await until(async () => (await Array.fromAsync(list())).length, "its conversation", START_MS);
   });
 }
 
