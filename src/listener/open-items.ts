@@ -6,10 +6,10 @@ import type { Slot } from "../machine/contract.ts";
 import type { Machine } from "../machine/machine.ts";
 import { errorAnswer } from "../protocol/answer.ts";
 import { codeOf, messageOf, OvviError } from "../protocol/errors.ts";
-import { tellOfUnsent } from "../review/unsent.ts";
 import type { ListenerContext } from "./context.ts";
 import { journalEntry } from "./journal-line.ts";
 import { failure, type Outcome, success } from "./run-request.ts";
+import { tellOfUnsent } from "./unsent-comments.ts";
 
 const [FIRST_RETRY_MS, SLOWEST_RETRY_MS] = [100, 5000];
 const LOOK_MS = 1000;

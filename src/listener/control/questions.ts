@@ -1,7 +1,7 @@
 import { isIdStart } from "../../attention/pending-items.ts";
 import type { Services } from "../../commands/context.ts";
 import { OvviError } from "../../protocol/errors.ts";
-import { answerWithTyped } from "../../review/unsent.ts";
+import { answerWithTyped } from "../unsent-comments.ts";
 import type { ControlApi } from "./contract.ts";
 
 export function questionsApi(services: Services): ControlApi["questions"] {

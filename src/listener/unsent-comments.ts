@@ -3,11 +3,11 @@ import { parseVerdict } from "../attention/kinds/review.ts";
 import type { PendingItem } from "../attention/kinds/table.ts";
 import type { Services } from "../commands/context.ts";
 import { OvviError } from "../protocol/errors.ts";
+import { noteOf, takeFromNote } from "../review/notes.ts";
+import { type OpenReview, scopeOfItem } from "../review/scopes.ts";
 import { refOf } from "../session/ref.ts";
 import { Sender } from "../store/pending.ts";
 import { counted } from "../text/count.ts";
-import { noteOf, takeFromNote } from "./notes.ts";
-import { type OpenReview, scopeOfItem } from "./scopes.ts";
 
 /** Gives the verdict of `ovvi answer` as the window would, with the comments and the note. Returns whether it has left. */
 export async function answerWithTyped(item: OpenReview, text: string, { reviews, drafts }: Services): Promise<boolean> {
