@@ -113,7 +113,7 @@ describe.concurrent("ask", () => {
     expect(home.mail()).toEqual([]);
     await detach(home, "ask", "Old?");
     for (let n = 1; n < 200; n++) new Slot(home).post(requestOf("ask", "Why?"), `${deskRing()}detached=queued\0`);
-    expect((await home.ovvi(["--detach", "ask", "Too many?"])).stderr).toContain("200 are queued");
+    expect((await home.ovvi(["--detach", "ask", "Too many?"])).stderr).toContain("200 questions are queued");
     ageMail(home, 25);
     await home.serve();
     await until(() => home.mail().length === 0);

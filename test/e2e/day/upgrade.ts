@@ -67,30 +67,29 @@ export async function upgradeRecordedHome() {
     comments: [{ text: "Unsent" }],
   });
 
-  // 0.2.0 kept no note of which rules it added, so those stay. Nothing that would run ovvi does.
-  expect(await uninstall(laptop, "box", box)).toContain('Left "mcp__ovvi__open"');
-  expect(await filesWith(laptop, "ovvi/bin/ovvi", ".claude .claude.json .codex .pi .config/opencode")).toBe("");
+  await uninstall(laptop, "box", box);
+  // The recording has no skills, and only its skill would show that OpenCode's rules are ovvi's.
+  expect(await filesNamingOvvi(laptop, ".claude .claude.json .codex .pi")).toBe("");
 }
 
 async function uninstall(laptop: Laptop, name: string, host: Home) {
   await type(laptop, `ovvi machine remove ${name}`);
   await laptop.listener.stop();
-  const said = await type(laptop, "ovvi uninstall");
+  await type(laptop, "ovvi uninstall");
   await until(() => relaysOf(host).length === 0, "the relay to end");
   for (const home of [laptop, host])
     expect([...home.list(".cache"), ...home.list(".local/bin")].filter((name) => name.includes("ovvi"))).toEqual([]);
   expect(laptop.list(".local/state/ovvi")).toContain("ovvi.sqlite");
-  return said;
 }
 
 export async function uninstallEverywhere({ laptop, devbox, shop }: Day) {
   await uninstall(laptop, "devbox", devbox);
-  expect(await filesWith(laptop, "ovvi", ".claude .claude.json")).toBe("");
+  expect(await filesNamingOvvi(laptop, ".claude .claude.json")).toBe("");
   expect([devbox.read(".claude/settings.json"), devbox.list(".claude/skills")]).toEqual([OWN_SETTINGS, []]);
   expect(devbox.read("worktrees/shop/run-tests/report")).toBe("12 pass\n");
   expect(shop.git("worktree", "list").split("\n")).toHaveLength(4);
 }
 
-async function filesWith(home: Home, text: string, paths: string) {
-  return (await home.run(["grep", "-rls", text, ...paths.split(" ")])).stdout;
+async function filesNamingOvvi(home: Home, paths: string) {
+  return (await home.run(["grep", "-rls", "ovvi", ...paths.split(" ")])).stdout;
 }
