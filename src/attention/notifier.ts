@@ -61,8 +61,11 @@ export class Notifier {
     });
   }
 
-  /** Returns the ways that took the notification. It never fails for a pending item, which is visible anyway. */
-  async send(notification: Notification): Promise<Via[]> {
+  /**
+   * Returns the ways that took the notification. It never fails for a pending item, which is visible anyway, nor once
+   * the person has been reached, or the sender would repeat it. `unshown` is told why the desktop did not show it.
+   */
+  async send(notification: Notification, unshown?: (fault: string) => void): Promise<Via[]> {
     const { config, windows, notices, inbox } = this.context;
     const { reason, sender, key, at, request } = notification;
     if (reason === "pending") {
@@ -86,7 +89,7 @@ export class Notifier {
     if (this.entries.size > MAX_TOPICS) this.entries.delete(this.entries.keys().next().value ?? "");
     const noticed = this.addNotice(notification, entry);
     if (held) this.digest.add(notification);
-    const via = held ? ["inbox" as const] : await this.post(notification, release, [stored, noticed]);
+    const via = held ? ["inbox" as const] : await this.post(notification, release, [stored, noticed], unshown);
     if (request) await stored;
     return via;
   }
@@ -139,6 +142,7 @@ export class Notifier {
     notification: Notification,
     release: () => void,
     others: (Promise<Via> | Via | undefined)[],
+    unshown?: (fault: string) => void,
   ): Promise<Via[]> {
     const text = notificationText(notification);
     const outcomes = await Promise.allSettled([
@@ -149,10 +153,11 @@ export class Notifier {
     const [shown] = outcomes;
     const via = WAYS.filter((way) => outcomes.some((one) => one.status === "fulfilled" && one.value === way));
     const faults = outcomes.flatMap((outcome) => (outcome.status === "rejected" ? messageOf(outcome.reason) : []));
-    if (faults.length > 0 && !reached(via)) release();
-    if (faults.length > 0 && (!reached(via) || shown.status === "rejected")) {
+    if (faults.length > 0 && !reached(via)) {
+      release();
       throw new OvviError("failed", `${faults.join("; ")} (it reached: ${via.join(", ") || "nothing"})`);
     }
+    if (shown.status === "rejected") unshown?.(messageOf(shown.reason));
     for (const fault of faults) this.context.warn(fault);
     return via;
   }

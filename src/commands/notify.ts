@@ -9,6 +9,7 @@ interface NotifyResult {
   notified: boolean;
   pane: string;
   via: Via[];
+  warning?: string;
 }
 
 export const notify = defineCommand({
@@ -37,7 +38,10 @@ export const notify = defineCommand({
       late,
       request: detached ? id : undefined,
     };
-    const via = await notifier.send(await withName(notification, agents));
-    return { notified: reached(via), pane: target.pane.id, via };
+    let warning: string | undefined;
+    const via = await notifier.send(await withName(notification, agents), (fault) => {
+      warning = fault;
+    });
+    return { notified: reached(via), pane: target.pane.id, via, warning };
   },
 });

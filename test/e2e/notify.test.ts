@@ -113,8 +113,11 @@ test("a push is an ntfy POST, and its failure names neither topic nor token", as
   status = 503;
   expect((await notify(home, 3, "Seen anyway")).via).toEqual(["inbox", "desktop"]);
   expect(posts).toHaveLength(3);
+  status = 200;
+  home.program("to-notified", "echo 'no daemon' >&2; exit 1");
+  expect(await notify(home, 5, "Pushed anyway")).toMatchObject({ code: 0, notified: true, via: ["inbox", "push"] });
+  expect((await home.ovvi(["doctor", "--notify"])).stdout).toMatch(/fail +notification .*exited with 1: no daemon/i);
   await server.stop(true);
-  home.program("to-notified", "exit 1");
   expect((await notify(home, 4, "Unseen")).error.message).toEndWith("could not be reached (it reached: inbox)");
   await listener.stop();
   const { stdout, stderr } = await listener.done;

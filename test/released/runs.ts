@@ -21,7 +21,7 @@ type Scene = ReturnType<typeof sceneOf>;
 /** Runs each command and verb that prints JSON, and brings about each error code. Its listener goes on running. */
 export async function runEverything(home: Home) {
   const transcript = new Transcript();
-  const alone = withNoListener(transcript);
+  const alone = Promise.all([withNoListener(transcript), withFailingNotifier(transcript)]);
   const box = await viaHost(home);
   const scene = sceneOf(home, await home.herdr(), transcript);
   await home.serve();
@@ -42,6 +42,14 @@ async function withNoListener(transcript: Transcript) {
   await add("status, with no listener", "--pane", "desk", "status");
   await add("--detach, with no listener", "--detach", "notify", "Queued");
   await add("window, to forget", "window", "--forget");
+}
+
+async function withFailingNotifier(transcript: Transcript) {
+  await using home = new Home();
+  home.config('[[notifier]]\nrun = ["false"]\n');
+  await home.serve();
+  await using _window = await PairedWindow.open(home);
+  await transcript.add("notify, with a window and a notifier that fails", home.ovvi(["notify", "--json", "Title"]));
 }
 
 async function withNoWindow({ home, add, ovvi, run }: Scene) {

@@ -53,7 +53,7 @@ export async function checkSandbox(home: string, { listener }: Route): Promise<F
     : fail("sandbox", `a request through ${folder} got no answer`, "see the listener's log, and restart it");
 }
 
-const Notified = v.object({ notified: v.boolean(), via: v.array(v.string()) });
+const Notified = v.object({ notified: v.boolean(), via: v.array(v.string()), warning: v.optional(v.string()) });
 
 export async function sendTestNotification(
   route: Route,
@@ -64,11 +64,13 @@ export async function sendTestNotification(
   try {
     const { code, stdout } = await new Call({ cwd: "/", argv, ...route }, env).answer();
     if (code !== 0) return { finding: fail("notification", JSON.parse(stdout).error.message, fix) };
-    const { notified, via } = v.parse(Notified, JSON.parse(stdout));
+    const { notified, via, warning } = v.parse(Notified, JSON.parse(stdout));
+    const pushed = via.includes("push");
+    if (warning) return { finding: fail("notification", `${warning} (it reached: ${via.join(", ")})`, fix), pushed };
     const finding = notified
       ? ok("notification", `a test went by ${via.join(", ")}; if you saw none, check "do not disturb"`)
       : fail("notification", "a test reached only the inbox", fix);
-    return { finding, pushed: via.includes("push") };
+    return { finding, pushed };
   } catch (error) {
     return { finding: fail("notification", asOvviError(error).message, fix) };
   }
