@@ -42,8 +42,10 @@ export function recipientsOf(scope: string, opener: Opener | undefined, context:
   near.sort((a, b) => b.folder.length - a.folder.length);
   const choices = choicesOf([...all.filter(({ id }) => id === own?.id), ...near]);
   const [first] = choices;
-  // Comments that were meant for an agent which has quit go to no other unless the person says so.
-  const isUsual = opener?.recipient ? first?.id === own?.id : choices.length === 1;
+  // An agent's card sends comments to that agent alone, unless the person says otherwise. It may have quit, or be unknown.
+  const isUsual = opener?.recipient
+    ? first?.id === own?.id && !opener.recipient.unsure
+    : choices.length === 1 && !opener?.agent && !opener?.confined;
   return { choices, usual: isUsual ? first?.id : undefined };
 }
 

@@ -96,12 +96,13 @@ export class Reviews {
       records.setOpener(scope, opener);
       if (scope !== sharedScopeOf(scope)) this.scopes.changes.announce();
     });
-    const agent = agents.find(asker.agentId) ?? inPane;
+    const known = agents.find(asker.agentId);
+    const agent = known ?? inPane;
     const to = agent && (await recipientOf(agent, this.context).catch(() => undefined));
     if (!agent || !to) return;
     void writer.write(`the agent that opened ${scope}`, () => {
       if (Bun.deepEquals(records.opener(scope), opener))
-        records.setOpener(scope, { ...opener, recipient: { id: agent.id, to } });
+        records.setOpener(scope, { ...opener, recipient: { id: agent.id, to, unsure: !known && !isPanes } });
     });
   }
 

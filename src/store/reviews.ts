@@ -21,7 +21,14 @@ const Opener = v.object({
   /** The iid of the card, if it was opened for a review. */
   reviewCard: v.optional(v.string()),
   /** The agent that opened the card, or else the one that ran in the opener's pane, with its process at the time. */
-  recipient: v.optional(v.object({ id: v.string(), to: v.custom<Recipient>((to) => v.is(v.object({}), to)) })),
+  recipient: v.optional(
+    v.object({
+      id: v.string(),
+      to: v.custom<Recipient>((to) => v.is(v.object({}), to)),
+      /** The opener named this agent's pane, but nothing shows that it was this agent. */
+      unsure: v.optional(v.boolean()),
+    }),
+  ),
 });
 export type Opener = v.InferOutput<typeof Opener>;
 

@@ -54,3 +54,32 @@ tmuxTest("comments are typed to the agent that opened the card, and never to the
   expect(await send("Longer")).toMatchObject({ state: "failed", why: "The agent that opened this card has quit." });
   expect(home.read("typed").match(/Shorter|Cut|Longer/g)).toEqual(["Shorter"]);
 });
+
+tmuxTest("comments go by default to no agent that is not known to have opened the card", async () => {
+  await using home = await InProcess.start();
+  home.write(".local/bin/claude", `#!${home.at("node")}\n${AGENT}`, 0o755);
+  symlinkSync(process.execPath, home.at("node"));
+  const tmux = await startTmux(home);
+  await tmux.run("send-keys", "claude first", "Enter");
+  await tmux.shows("─\nfirst");
+  const { reviews, agents } = home.services;
+  async function open(name: string, options: object) {
+    const scope = scopeOf("local", "explorer", home.write(name, "# Plan\n"));
+    await home.call(["open", name], options);
+    await until(() => home.store.reviews.opener(scope), "the opener");
+    return scope;
+  }
+  const own = await open("own.md", { env: tmux.inPane() });
+  const claimed = await open("claimed.md", { env: tmux.inPane(), mailboxes: ["sandbox"] });
+  for (const scope of [own, claimed]) await until(() => home.store.reviews.opener(scope).recipient, "the recipient");
+  const others = [
+    await open("boxed.md", { mailboxes: ["sandbox"] }),
+    await open("unknown.md", { env: { CLAUDECODE: "1" } }),
+  ];
+  const [{ id }] = agents.all();
+  for (const scope of [own, await open("by hand.md", {})]) expect(reviews.recipients(scope).usual).toBe(id);
+  for (const scope of [claimed, ...others]) {
+    expect(reviews.recipients(scope)).toMatchObject({ choices: [{ id }], usual: undefined });
+    await expect(reviews.send({ scope, note: "Private" })).rejects.toThrow("Choose the agent");
+  }
+});
