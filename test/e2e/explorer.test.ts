@@ -482,6 +482,21 @@ cardTest("hostile Markdown and SVG run nothing and fetch nothing", async () => {
 
 const inner = () => card.frameLocator("iframe").frameLocator("iframe");
 
+cardTest("an HTML page cannot keep the keyboard that a text box had", async () => {
+  home.write("grabs/page.html", "<input>");
+  await open("grabs/page.html");
+  await inner().locator("input").waitFor();
+  await page.evaluate(() => document.body.appendChild(document.createElement("textarea")).focus());
+  const box = page.locator("body > textarea");
+  await inner()
+    .locator("input")
+    .evaluate((input) => [focus(), input.focus()]);
+  await until(() => box.evaluate((element) => element === document.activeElement), "the focus to come back");
+  await page.keyboard.type("mine");
+  expect([await box.inputValue(), await inner().locator("input").inputValue()]).toEqual(["mine", ""]);
+  await box.evaluate((element) => element.remove());
+});
+
 cardTest("an HTML page has its assets, follows them, and keeps its scroll position", async () => {
   home.write("site/css/a b.css", "h1 { color: rgb(1, 2, 3) }");
   home.write("site/main.js", 'document.querySelector("h1").textContent = "From a module"');
@@ -495,6 +510,7 @@ cardTest("an HTML page has its assets, follows them, and keeps its scroll positi
   const colourIs = (colour) =>
     until(async () => (await heading.evaluate((h1) => getComputedStyle(h1).color)) === colour);
   await colourIs("rgb(1, 2, 3)");
+  await card.locator(".guarded").hover();
   await inner().getByText("away").click();
   expect(await card.getByRole("link", { name: "Open in a tab" }).getAttribute("href")).toBe(`${scene.outside}/away`);
   await heading.evaluate(() => scrollTo(0, 900));
@@ -522,6 +538,7 @@ cardTest("a report's inner page has the report's assets, says what it lacks, and
       .locator("p")
       .evaluate((p) => getComputedStyle(p).color),
   ).toBe("rgb(1, 2, 3)");
+  await card.locator(".guarded").hover();
   await inner().getByText("next").click();
   const reading = inner().getByText("line 100.");
   await reading.evaluate((p) => new Promise((done) => requestAnimationFrame(() => done(p.scrollIntoView()))));

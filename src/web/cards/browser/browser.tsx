@@ -9,7 +9,7 @@ import type { PaneContentProps } from "../../ui/pane-props.ts";
 import { Preview } from "../explorer/preview.tsx";
 import { useReopenings } from "../reopenings.ts";
 import { ForwardOffer } from "./forward-offer.tsx";
-import { KeyboardGuard, PageFrame } from "./frame.tsx";
+import { PageFrame } from "./frame.tsx";
 import { NoPage, openTab, UnresolvedName } from "./no-page.tsx";
 import { Toolbar } from "./toolbar.tsx";
 import "./browser.css";
@@ -73,15 +73,13 @@ export function Browser({ at, pane, visible }: PaneContentProps): VNode {
     if (!status) return <div class="loading" role="progressbar" aria-label="Loading" />;
     if (status.state === "file") {
       return (
-        <KeyboardGuard>
-          <Preview
-            at={at}
-            path={status.path}
-            suffix={status.suffix}
-            visible={visible}
-            placeName={`${pane.iid} ${status.path}`}
-          />
-        </KeyboardGuard>
+        <Preview
+          at={at}
+          path={status.path}
+          suffix={status.suffix}
+          visible={visible}
+          placeName={`${pane.iid} ${status.path}`}
+        />
       );
     }
     if (lost && source) return <UnresolvedName address={status.address} source={source} machine={machine} />;

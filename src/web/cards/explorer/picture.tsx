@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { OnDisk } from "../../../server/api/files.ts";
 import { Button } from "../../ui/button.tsx";
+import { KeyboardGuard } from "../browser/frame.tsx";
 import { grantAddress, useGrant } from "./grant.ts";
 import { Unshown } from "./unshown.tsx";
 import "./picture.css";
@@ -45,6 +46,10 @@ export function Picture(props: MediaProps): VNode | null {
 export function Pdf(props: MediaProps): VNode | null {
   const address = useAddress(props);
   if (!address) return null;
-  if (navigator.pdfViewerEnabled) return <iframe key={address} class="pdf" title="PDF" src={`${address}#navpanes=0`} />;
-  return <Unshown file={props.file} title="This browser shows no PDF inside a page" />;
+  if (!navigator.pdfViewerEnabled) return <Unshown file={props.file} title="This browser shows no PDF inside a page" />;
+  return (
+    <KeyboardGuard>
+      <iframe key={address} title="PDF" src={`${address}#navpanes=0`} />
+    </KeyboardGuard>
+  );
 }

@@ -3,6 +3,7 @@ import { useRef, useState } from "preact/hooks";
 import type { PaneRef } from "../../../session/ref.ts";
 import { IconButton } from "../../ui/button.tsx";
 import { EmptyState } from "../../ui/empty-state.tsx";
+import { KeyboardGuard } from "../browser/frame.tsx";
 import { grantAddress, useGrant } from "./grant.ts";
 import { useOfferedLink, usePagePlaces, useRefusals, useReload } from "./page-messages.ts";
 import { PAGE_SCRIPT } from "./page-script.ts";
@@ -36,13 +37,15 @@ export function Preview({ at, path, suffix = "", visible, placeName }: Props): V
   return (
     <div class="preview" data-steady>
       {grant && (
-        <iframe
-          key={`${loads} ${grant.base}${suffix}`}
-          ref={frame}
-          title="Preview"
-          sandbox="allow-scripts"
-          srcdoc={fence(grant.base, (page === undefined ? grantAddress(grant) : grant.base + page) + suffix)}
-        />
+        <KeyboardGuard>
+          <iframe
+            key={`${loads} ${grant.base}${suffix}`}
+            ref={frame}
+            title="Preview"
+            sandbox="allow-scripts"
+            srcdoc={fence(grant.base, (page === undefined ? grantAddress(grant) : grant.base + page) + suffix)}
+          />
+        </KeyboardGuard>
       )}
       {lacking && lacking !== dismissed && (
         <div class="banner" role="status">
