@@ -14,6 +14,8 @@ import { RequestFiles } from "./request-files.ts";
 /** A hook waits a little less than the one day that `ovvi setup` sets as its timeout. */
 const DECISION_S = 86_000;
 const LOOK_MS = 500;
+/** How long a hook whose request was deleted waits for a listener, which puts its own files back in much less time. */
+export const PERMISSION_TIMES = { deleted: 10_000 };
 
 interface Asking {
   home: string;
@@ -37,6 +39,8 @@ export class OpenPermission {
   private readonly item: string;
   private logVersion?: string;
   private isLogged = true;
+  /** When the request was last seen on the disk. */
+  private seenAt = performance.now();
 
   constructor(private readonly asking: Asking) {
     const { home, mailbox, line } = asking;
@@ -72,6 +76,7 @@ export class OpenPermission {
         if (performance.now() - start > DECISION_S * 1000 || !this.isWanted()) return "";
         files.beat();
         this.putBack();
+        if (this.staysDeleted()) return "";
       }
       const answer = files.isAnswered() ? files.readAnswer() : undefined;
       if (answer?.code !== 0) return "";
@@ -105,6 +110,13 @@ export class OpenPermission {
     } catch {
       // The folder is still being deleted, so the next look tries again.
     }
+  }
+
+  /** The shim goes with the cache, so no later hook can log the turn's end. The agent's terminal still has the dialog. */
+  private staysDeleted(): boolean {
+    if (this.files.exists()) this.seenAt = performance.now();
+    else if (performance.now() - this.seenAt >= PERMISSION_TIMES.deleted) return true;
+    return false;
   }
 
   private isWanted(): boolean {

@@ -2,6 +2,7 @@ import { afterEach, beforeEach, expect, test } from "bun:test";
 import { appendFileSync, renameSync, rmSync, statSync, symlinkSync, truncateSync } from "node:fs";
 import { hostname } from "node:os";
 import { detach } from "../../src/client/detached.ts";
+import { PERMISSION_TIMES } from "../../src/client/permission.ts";
 import { collect } from "../../src/collect/collect.ts";
 import { LOG_BYTES, logName, MAX_LOGS } from "../../src/protocol/agent-log.ts";
 import { InProcess } from "../support/in-process.ts";
@@ -128,6 +129,17 @@ test("a waiting hook outlasts a line that makes no sense, and writes nothing bac
   );
   home.services.pending.answer(id, { behavior: "allow" });
   expect(await output).toContain('"allow"');
+});
+
+test("a waiting hook ends with no decision once its files stay deleted, as after an uninstall", async () => {
+  const output = home.hook("PermissionRequest", MAKE);
+  await home.item();
+  home.crash();
+  const { deleted } = PERMISSION_TIMES;
+  PERMISSION_TIMES.deleted = 0;
+  home.defer(() => Object.assign(PERMISSION_TIMES, { deleted }));
+  rmSync(home.at(".cache"), { recursive: true });
+  expect([await output, home.list(".cache")]).toEqual(["", []]);
 });
 
 test("a permission is still this host's after the host is renamed", async () => {
