@@ -110,6 +110,10 @@ testIf(hasTmux && hasChromium, "tmux, chromium")(
     await page.locator(".unsent-mark").waitFor();
     await typeWhileFrozen(" it red");
     await until(async () => (await prompt.inputValue()) === "Paint it red", "both parts");
+    const offer = page.getByRole("region", { name: "Setup" });
+    await offer.getByText("before you start it").waitFor();
+    await offer.getByRole("button", { name: "Set up: claude" }).click();
+    await offer.getByText("settings.json").first().waitFor();
     await page.getByLabel("Branch").fill("../x");
     await page.keyboard.press("Enter");
     await page.getByRole("alert").getByText("cannot be a branch's name").waitFor();

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { pause } from "../../async/abort.ts";
+import { SetupOffer } from "../setup/offer.tsx";
 import { useDraft } from "../state/drafts.ts";
 import { useBrowserState, useDrafts, useLink, useNewTask, useUploads, useWorld } from "../state/parts.ts";
 import { Button } from "../ui/button.tsx";
@@ -98,6 +99,7 @@ export function NewTask({ early }: EarlyProps): VNode {
   }
 
   const last = localStorage.getItem(LAST_PROMPT);
+  const host = machines.find(({ id }) => id === machine);
   const trouble = fault ?? (project.fault && asSentence(project.fault));
   return (
     <section class="task-screen" aria-label="New task" data-region data-takes-files tabIndex={-1} onKeyDown={press}>
@@ -142,6 +144,7 @@ export function NewTask({ early }: EarlyProps): VNode {
             Use the last prompt again: {last.slice(0, 200)}
           </button>
         )}
+        {host && program && <SetupOffer key={machine} machine={host} program={program} />}
       </div>
     </section>
   );
