@@ -144,7 +144,10 @@ test("a colleague's branch stays the base after they have rewritten it, and unpu
   expect(await shown(root)).toBe("origin/bob: own");
   run("switch -q main; +unpushed; switch -qc other", root);
   const { remarks } = await (await new Reviewer(home, root).ask()).look();
-  expect(remarks).toEqual([expect.stringContaining("leaves out 1 commit of main that origin/main lacks")]);
+  // A terminal's card and a device that can only answer have no way to choose a base.
+  expect(remarks).toEqual([
+    "This leaves out 1 commit of main that origin/main lacks. With origin/main as the base, it would not.",
+  ]);
 });
 
 test("a default branch with no remote says that its commits are left out", async () => {

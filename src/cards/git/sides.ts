@@ -89,9 +89,9 @@ async function followRenames(history: ReviewHistory, records: BranchRecords): Pr
   }
 }
 
-/** An agent may have committed on the default branch before it made its own. */
+/** An agent may have committed on the default branch before it made its own. Not every reader can choose a base. */
 function unpushedRemark(base: string, { ref, commits }: { ref: string; commits: number }): string {
   const [local, remote] = [baseName(base), baseName(ref)];
   const count = commits === 1 ? "1 commit" : `${commits} commits`;
-  return `This leaves out ${count} of ${local} that ${remote} lacks. To include those, choose ${remote} as the base.`;
+  return `This leaves out ${count} of ${local} that ${remote} lacks. With ${remote} as the base, it would not.`;
 }
