@@ -93,7 +93,10 @@ export class ItemListing {
     const { items, listener } = this.context;
     const { agents, reviews } = listener.services;
     const known = items.find(news.item);
-    if (known) return items.follow(known);
+    if (known) {
+      items.follow(known);
+      return known.agentId || known.taken ? undefined : this.findAgent(news, known);
+    }
     const payload = v.safeParse(PENDING_KINDS[file.kind].payload, file.payload);
     if (!payload.success) return;
     const found = await this.findAsker(news);
@@ -102,6 +105,16 @@ export class ItemListing {
     const item = this.itemOf(news, file, file.kind, payload.output, asker);
     if (item.kind === "review") item.payload = reviews.cards.adopt(item.payload, asker);
     if (this.show(news, item) && item.kind === "review") void reviews.adopted(item.payload, asker);
+  }
+
+  /** Gives an item that 0.2.0 stored the id of its agent, which that release did not record. */
+  private async findAgent(news: ItemNews, { id, confined, detached, time }: PendingItem): Promise<void> {
+    const { agents, pending } = this.context.listener.services;
+    const agentId = agents.identify(await this.findAsker(news), !confined);
+    const item = pending.get(id);
+    // A detached item outlives its agent, so another may have taken the pane since.
+    const wasThere = !detached || (agents.hooked(agentId)?.record.since ?? Infinity) <= Date.parse(time);
+    if (item && agentId && wasThere) pending.amend({ ...item, agentId });
   }
 
   private async adoptPermission(news: ItemNews, file: ItemFile): Promise<void> {

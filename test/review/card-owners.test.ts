@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import { rmSync, symlinkSync } from "node:fs";
+import { detach } from "../../src/client/detached.ts";
 import { encodeTmux } from "../../src/protocol/ring.ts";
 import { fakeAgent } from "../support/agent.ts";
 import { InProcess } from "../support/in-process.ts";
@@ -136,6 +137,33 @@ tmuxTest("a card follows an agent that gets its hooks, and goes to no later agen
   const third = await worker(home, "third", home.path, { pid: await start(), ring });
   await window.owned(await open("third.md"), third.id);
   expect(window.pane(second).agentIds).toBeUndefined();
+});
+
+tmuxTest("what 0.2.0 left open joins its agent, unless it came from a sandbox or before that agent", async () => {
+  await using home = await InProcess.start();
+  const tmux = await startTmux(home);
+  const env = { ...tmux.inPane(), CLAUDECODE: "1" };
+  const { pending } = home.services;
+  await detach({ cwd: home.path, argv: ["ask", "Earlier?"] }, { ...home.env, ...env });
+  await home.item();
+  const ring = { pane: "desk", tmux: encodeTmux(env.TMUX, "%0"), pid: "0" };
+  const { id } = await worker(home, "ada", home.path, { pid: standIn(home), ring });
+  void home.call(["ask", "Own?"], { env });
+  void home.call(["ask", "Boxed?"], { env, mailboxes: ["sandbox"] });
+  const files = () => home.list(".cache/ovvi/agents").filter((name) => name.endsWith(".item"));
+  await until(() => files().length === 3, "the items");
+  for (const item of pending.open()) home.store.pending.put({ ...item, agentId: undefined, taken: undefined });
+  home.crash();
+  for (const name of files()) rmSync(home.at(`.cache/ovvi/agents/${name}`));
+
+  await home.listen();
+  await until(() => home.services.agents.find(id)?.items.length, "the agent's item");
+  const owners = home.services.pending.open().map(({ payload, agentId }) => [payload.question, agentId]);
+  expect(owners.sort()).toEqual([
+    ["Boxed?", undefined],
+    ["Earlier?", undefined],
+    ["Own?", id],
+  ]);
 });
 
 test("a card in herdr is its agent's until that quits, and the agent's screen adds no pane there", async () => {
