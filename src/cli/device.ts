@@ -7,6 +7,7 @@ import type { Environment } from "../protocol/paths.ts";
 import { columns } from "../protocol/text.ts";
 import { Store } from "../store/store.ts";
 import { localTime } from "../text/local-time.ts";
+import { remainingAccess } from "../text/remaining-access.ts";
 import { pointToListener } from "./elsewhere.ts";
 import { defineGroup, defineVerb, JSON_FLAG } from "./verb.ts";
 
@@ -60,7 +61,11 @@ const revoke = defineVerb({
     const others = revoked.also_revoked.map(
       ({ id, name }) => `${name} (device ${id}) is revoked too, because it was paired through ${revoked.name}.\n`,
     );
-    print(STDOUT, json ? jsonLine(revoked) : `${revoked.name} is revoked.\n${others.join("")}`);
+    const left = Store.open(stateFolder(env))
+      .devices.all()
+      .map(({ id, name }) => `${name} (device ${id})`);
+    const text = `${revoked.name} is revoked.\n${others.join("")}${remainingAccess(left).join("\n")}\n`;
+    print(STDOUT, json ? jsonLine(revoked) : text);
     return 0;
   },
 });

@@ -36,7 +36,7 @@ testWithChromium("by keyboard alone, a device is paired, listed with its scope, 
   await press(desk, "Tab", "Enter", "Enter");
   expect((await home.ovvi(["device", "list", "--json"])).json).toHaveLength(2);
   await press(desk, "Tab", "Enter");
-  await panel.getByText("Its page will be cleared").waitFor();
+  await panel.getByText(/Its page will be cleared.*Still paired: this browser\..*still gets pushes/).waitFor();
   await expectAccessible(desk);
   await press(desk, "Shift+Tab", "Enter");
   await phone.getByText("This browser is not paired").waitFor();

@@ -28,13 +28,16 @@ test.concurrent("revoking a device ends its socket, its credential, its codes an
   }
   await expect(trade({ port: desk.pass.port, code: url.split("#code=")[1] })).rejects.toThrow("unknown");
   await pairThrough(desk, "watch");
+  await pair(home, { device: "laptop" });
 
   await listener.stop();
   expect((await home.ovvi(["device", "rename", "Browser", "desk"])).code).toBe(0);
   expect((await home.ovvi(["device", "revoke", "desk"])).stdout).toBe(
-    "desk is revoked.\nwatch (device 4) is revoked too, because it was paired through desk.\n",
+    "desk is revoked.\nwatch (device 4) is revoked too, because it was paired through desk.\n" +
+      "Still paired: laptop (device 5). Revoke any that you do not know.\n" +
+      "A revoked phone still gets pushes, until you change push.url.\n",
   );
-  expect((await home.ovvi(["device", "list", "--json"])).json).toEqual([]);
+  expect((await home.ovvi(["device", "list", "--json"])).json).toMatchObject([{ name: "laptop" }]);
 });
 
 test.concurrent("a device's address is at window.origin, and pairing it as `answer` ends its full socket", async () => {

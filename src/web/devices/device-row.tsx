@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { DeviceView } from "../../server/api/devices.ts";
 import type { Scope } from "../../store/devices.ts";
+import { remainingAccess } from "../../text/remaining-access.ts";
 import { useLink, useToasts } from "../state/parts.ts";
 import { Button } from "../ui/button.tsx";
 import "./device-row.css";
@@ -14,6 +15,10 @@ function lastUse({ own, last_used }: DeviceView): string {
   return `last used ${new Date(last_used).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}`;
 }
 
+function nameOf({ own, name }: DeviceView): string {
+  return own ? "this browser" : name;
+}
+
 function joinNames(names: string[]): string {
   return new Intl.ListFormat("en").format(names);
 }
@@ -23,6 +28,7 @@ export function DeviceRow({ device, devices }: { device: DeviceView; devices: De
   const { attempt, toast } = useToasts();
   const { id, name, scope, own } = device;
   const dependants = devices.filter((other) => device.dependants.includes(other.id));
+  const staying = devices.filter((other) => other !== device && !dependants.includes(other));
   const [step, setStep] = useState<"rename" | "revoke">();
   const [newName, setNewName] = useState(name);
   const form = useRef<HTMLFormElement>(null);
@@ -70,7 +76,8 @@ export function DeviceRow({ device, devices }: { device: DeviceView; devices: De
           <p class="warning" id={warning}>
             {own ? "This window" : "Its page"} will be cleared, until you pair it again.
             {dependants.length > 0 &&
-              ` What was paired through it is revoked too: ${joinNames(dependants.map((each) => (each.own ? "this browser" : each.name)))}.`}
+              ` What was paired through it is revoked too: ${joinNames(dependants.map(nameOf))}.`}
+            {` ${remainingAccess(staying.map(nameOf)).join(" ")}`}
           </p>
         )}
         {step ? (
