@@ -10,8 +10,9 @@ dropStrayClicks();
 avoidKeyboard();
 const parts = createParts();
 checkScripts(parts.link);
-// Over loopback xterm.js costs nothing to fetch, and the browser compiles it while the page is drawn.
-if (location.protocol === "http:") import("./terminal/live-terminal.tsx").catch(() => {});
+// At a desk, xterm.js costs nothing to fetch, and the browser compiles it while the page is drawn.
+if (location.protocol === "http:" && !parts.browserState.phone.peek())
+  import("./terminal/live-terminal.tsx").catch(() => {});
 // The socket is asked for first, so that it opens while the page is drawn.
 setTimeout(() =>
   render(
