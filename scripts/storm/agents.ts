@@ -1,3 +1,4 @@
+import { ringBell } from "../../src/client/bells.ts";
 import { moddedAgent } from "../../test/support/modded-agent.ts";
 import type { Ledger } from "./ledger.ts";
 import { indexOf, payloadOf } from "./plan.ts";
@@ -51,8 +52,11 @@ export class Agents {
   }
 
   async stop(): Promise<void> {
-    for (const { child } of this.all) child.kill();
-    await Promise.all(this.all.map(({ child }) => child.exited));
+    const running = this.all.filter(({ child }) => !child.killed);
+    for (const { child } of running) child.kill();
+    await Promise.all(running.map(({ child }) => child.exited));
+    // A bell takes up to 5 s to notice by itself that its agent has gone. Those of the killed agents are left to do so.
+    for (const { site, child } of running) ringBell(site.home.path, child.pid);
   }
 
   private async add(site: Site): Promise<void> {
