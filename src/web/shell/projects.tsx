@@ -12,13 +12,18 @@ import { useGradually } from "../ui/use-gradually.ts";
 import "./projects.css";
 
 const ROW_PX = 44;
-const byName = new Intl.Collator(undefined, { numeric: true }).compare;
 
 /** Lists the agents of all machines by project. The order is by name, so that no row moves when a state changes. */
 export function Projects(): VNode {
   const rows = useHome().rows.value.filter(({ agent }) => agent);
   const current = useAgentScreen().row.value;
   const named = rows.map((row) => ({ row, project: (row.agent && projectOf(row.agent)) || "No folder" }));
+  // The first collator loads the browser's tables, so it is not made while the page starts.
+  let collator: Intl.Collator | undefined;
+  function byName(a: string, b: string): number {
+    collator ??= new Intl.Collator(undefined, { numeric: true });
+    return collator.compare(a, b);
+  }
   named.sort(
     (a, b) =>
       byName(a.project, b.project) ||

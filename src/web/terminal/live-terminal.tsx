@@ -87,7 +87,7 @@ export function LiveTerminal({ at, host, room, earlyInput, feed, streams }: Prop
 
   useLayoutEffect(() => {
     const element = host.current as HTMLDivElement;
-    const xterm = new XtermView(room, theme);
+    const xterm = new XtermView(room, theme, feed.size);
     feed.drawIn(xterm);
     const { terminal } = xterm;
     const gone = new AbortController();

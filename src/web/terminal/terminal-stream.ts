@@ -38,6 +38,11 @@ export class TerminalStream {
     private readonly tell: (words: string) => void,
   ) {}
 
+  /** The size that the stream has asked for, which its frames will most likely have. */
+  get size(): GridSize | undefined {
+    return this.stream?.size;
+  }
+
   /** Frames wait until this is called. */
   drawIn(view: XtermView): void {
     this.view.resolve(view);

@@ -3,7 +3,7 @@ import type { TerminalFrame, TerminalHistory } from "../../session/terminal.ts";
 import { CursorFollower } from "./cursor-follower.ts";
 import { drawRows } from "./held-rows.ts";
 import { emojiRanges, followCellMarks } from "./marked-cells.ts";
-import type { Room } from "./room.ts";
+import type { GridSize, Room } from "./room.ts";
 
 /** The alternate screen is never reflowed. On the normal screen, narrowing can leave every row one place too low. */
 const ALTERNATE_SCREEN = "\x1b[?1049h";
@@ -31,10 +31,12 @@ export class XtermView {
   constructor(
     private readonly room: Room,
     theme: ITheme,
+    size: GridSize | undefined,
   ) {
     const { host, fontFamily, fontSize } = room;
     this.host = host;
     this.terminal = new Terminal({
+      ...size,
       theme,
       fontFamily,
       fontSize: fontSize.peek(),
@@ -51,13 +53,14 @@ export class XtermView {
         { prefix: "?", final },
         (modes) => modes.join() === `${SYNCHRONIZED_OUTPUT}`,
       );
+    // Once it is open, xterm.js draws every row again for each change of screen or size.
+    this.hurry();
+    this.terminal.write(ALTERNATE_SCREEN);
     this.terminal.open(host);
     this.terminal.registerCharacterJoiner(emojiRanges);
     this.terminal.textarea?.setAttribute("data-main-focus", "");
     // Tab stops at the pane's frame instead, since the next Shift+Tab would change an agent's permission mode.
     this.terminal.textarea?.setAttribute("tabindex", "-1");
-    this.hurry();
-    this.terminal.write(ALTERNATE_SCREEN);
     this.follower = new CursorFollower(this.terminal, host);
     this.stopFollowingFont = fontSize.subscribe((size) => {
       this.terminal.options.fontSize = size;
