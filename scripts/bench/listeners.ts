@@ -103,14 +103,19 @@ async function onBothPages(report: Report, laptop: Laptop, box: Home): Promise<v
   await using browser = new Chromium();
   const pages = [await browser.window(box), await browser.window(laptop)];
   const samples = pages.map((): number[] => []);
+  function prompt(text: string): Promise<number> {
+    const event = { hook_event_name: "UserPromptSubmit", session_id: "s0", cwd: box.path, prompt: text };
+    return Bun.spawn([OVVI, "hook", "claude"], { env: box.env, stdin: Buffer.from(JSON.stringify(event)) }).exited;
+  }
+  // The first prompt is the agent's title, which its row does not repeat.
+  await prompt("Go through the steps");
   for (let n = 0; n < ROUNDS; n++) {
     for (const page of pages)
       await page.evaluate(
         `void (globalThis.watch = ${drawn(`document.querySelector('.said')?.textContent === 'Step ${n}'`)})`,
       );
-    const event = { hook_event_name: "UserPromptSubmit", session_id: "s0", cwd: box.path, prompt: `Step ${n}` };
     const start = Date.now();
-    await Bun.spawn([OVVI, "hook", "claude"], { env: box.env, stdin: Buffer.from(JSON.stringify(event)) }).exited;
+    await prompt(`Step ${n}`);
     for (const [at, page] of pages.entries())
       samples[at]?.push((await page.evaluate<number>("globalThis.watch")) - start);
   }

@@ -1,9 +1,13 @@
+import { pause } from "../../async/abort.ts";
 import { Changes } from "../../async/changes.ts";
 import type { Comment, Outcome, Round } from "../../comments/comment.ts";
 import type { Recipients } from "../../review/recipients.ts";
 import type { CommentsElsewhere } from "../../review/reviews.ts";
 import type { HistoryState } from "../../rounds/history.ts";
 import type { ServerContext } from "../context.ts";
+
+/** A page draws the whole review again for each update, so comments that come in a burst are sent together. */
+const GATHER_MS = 100;
 
 /** What is known of a review beside its comments and rounds. */
 export interface ReviewStatus {
@@ -81,6 +85,7 @@ export async function* followReview(
   }
 
   for await (const _ of changes.follow(signal)) {
+    const countBefore = comments?.size;
     if (isStale) {
       isStale = false;
       elsewhere = isFull ? reviews.elsewhere(scope) : [];
@@ -91,5 +96,6 @@ export async function* followReview(
     const waiting = reviews.waiting(scope)?.id;
     const recipients = waiting || !isFull ? { choices: [] } : reviews.recipients(scope);
     yield* ifNew({ status: { waiting, recipients, elsewhere } });
+    if (countBefore !== undefined && comments?.size !== countBefore) await pause(GATHER_MS, signal);
   }
 }
