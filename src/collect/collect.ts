@@ -27,7 +27,7 @@ export async function collect(
   }
   const gone = new OvviError(
     "bad_argument",
-    `there is no request ${id} on this machine; an answer is collected once, within 24 hours`,
+    `there is no request ${id} on this machine; an answer is collected once, within 24 hours, and goes if ~/.cache/ovvi is deleted`,
   );
   const files = RequestFiles.find(homeFolder(env), id);
   if (!files) throw gone;
