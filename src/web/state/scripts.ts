@@ -20,13 +20,7 @@ export function checkScripts(link: ListenerLink): void {
     changes.announce();
   });
   const ran = new Set<string>();
-  const preloaded = new Set<string>();
   let others: Promise<Needs> | undefined;
-  // What the page asks for as it starts comes from whoever has just sent the page, so that need not wait for the link.
-  let isStarting = true;
-  queueMicrotask(() => {
-    isStarting = false;
-  });
 
   /** A request that fails because the listener has gone is made again once it is back. */
   async function whenOpen<Result>(request: () => Promise<Result>): Promise<Result> {
@@ -58,14 +52,9 @@ export function checkScripts(link: ListenerLink): void {
     const needs = index.own[path] ?? (await readOthers())[path];
     if (!needs) throw new Error(`${path} is not one of the window's scripts`);
     const missing = needs.filter(([each]) => !ran.has(each));
-    for (const script of isStarting ? missing : []) {
-      preload(script);
-      preloaded.add(script[0]);
-    }
     // Scripts run one at a time, so this fetches the later ones into the browser's cache in the same round trip.
     const cached = missing.map(
-      ([each], at) =>
-        at > 0 && !preloaded.has(each) && whenOpen(async () => (await fetch(each)).blob()).catch(() => {}),
+      ([each], at) => at > 0 && whenOpen(async () => (await fetch(each)).blob()).catch(() => {}),
     );
     for (const [at, script] of missing.entries()) {
       await cached[at];
@@ -75,11 +64,6 @@ export function checkScripts(link: ListenerLink): void {
     return import(path);
   }
   Object.assign(globalThis, { importChecked });
-}
-
-/** Has the browser fetch and compile a script, without running it. */
-function preload([href, integrity]: Hashed): void {
-  document.head.append(Object.assign(document.createElement("link"), { rel: "modulepreload", href, integrity }));
 }
 
 /**
