@@ -49,7 +49,7 @@ test("a notification that is switched off or fails is kept, and does not count t
     pane: "desk",
     via: ["inbox", "desktop"],
   });
-  expect(home.read("notified")).toMatch(/^on\|body\|This (machine|Mac) · \S*\/tmp\/ovvi-\w+\n$/);
+  expect(home.read("notified")).toMatch(/^on\|body\|This (machine|Mac) · (\/private)?\/tmp\/ovvi-\w+\n$/);
   expect((await inbox(home)).map(({ title }) => title)).toEqual(["off", "broken", "on"]);
 });
 
@@ -71,7 +71,7 @@ test("escape sequences stay text in the banner and the inbox, which keeps the wh
   expect(source).toStartWith("claude on This ");
   expect((await home.ovvi(["inbox"])).stdout.split("\n")).toEqual([
     expect.stringMatching(
-      /^[\d-]{10} [\d:]{8} {2}claude on This \w+ · \S*\/tmp\/ovvi-\w+ {2}\\x1b\]52;c;eA==\\x07two lines$/,
+      /^[\d-]{10} [\d:]{8} {2}claude on This \w+ · (\/private)?\/tmp\/ovvi-\w+ {2}\\x1b\]52;c;eA==\\x07two lines$/,
     ),
     "    \\x1b[2J\\x9b1m",
     `    ${long}`,

@@ -54,7 +54,9 @@ testWithChromium("the confirmation names who asks, and no key or hasty click agr
   const words = await page.locator(".click-request").innerText();
   expect(words).toContain("Install Clock 1.0.0?");
   expect(words).toContain(`git:${home.at("repo")}`);
-  expect(words).toMatch(/Asked by claude in ovvi-\w+ · claude on This \w+ · workspace ~ in \S*\/tmp\/ovvi-\w+\n/);
+  expect(words).toMatch(
+    /Asked by claude in ovvi-\w+ · claude on This \w+ · workspace ~ in (\/private)?\/tmp\/ovvi-\w+\n/,
+  );
   expect(await page.locator(".click-request:focus-within").count()).toBe(0);
 
   await button("Install").click({ trial: true });
