@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { Changes } from "../async/changes.ts";
 import type { PushSettings } from "../desktop/push.ts";
 import { allowanceEnd, PUSH_FAILURES, PUSH_HOLDS, type PushTrouble } from "../protocol/push-trouble.ts";
+import { fromJson } from "../store/json.ts";
 
 const PushState = v.object({
   /** A hash of the address and the token that the rest is true of. */
@@ -35,8 +36,7 @@ export class PushRecord {
     private readonly storage: PushStorage,
     private readonly now: () => number,
   ) {
-    const stored = v.safeParse(v.pipe(v.string(), v.parseJson(), PushState), storage.read());
-    if (stored.success) this.state = stored.output;
+    this.state = fromJson(PushState, storage.read());
   }
 
   /** Returns the state, to be changed in place and then saved. It starts afresh with a new address or a new day. */

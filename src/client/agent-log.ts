@@ -65,11 +65,8 @@ export class AgentLog {
     return parseLines(this.read()).filter(({ event }) => event !== undefined);
   }
 
-  /** Returns the last line that a hook wrote. In a log that a listener has restored, that line is inferred. */
   lastEvent(): Record<string, unknown> | undefined {
-    const lines = parseLines(this.read());
-    const restored = lines.find(({ restores }) => isObject(restores));
-    return lines.findLast(({ event }) => event !== undefined) ?? (restored && eventBefore(Object(restored.restores)));
+    return lastEventIn(parseLines(this.read()));
   }
 
   /** Writes the end that no hook reports, as a copy of the last event. */
@@ -121,6 +118,12 @@ export class AgentLog {
     logs.sort((a, b) => a.worth - b.worth || a.time - b.time);
     for (const { log } of logs.slice(0, logs.length - LOGS_AFTER_TRIM)) log.remove();
   }
+}
+
+/** Returns the last line that a hook wrote. In a log that a listener has restored, that line is inferred. */
+export function lastEventIn(lines: Record<string, unknown>[]): Record<string, unknown> | undefined {
+  const restored = lines.find(({ restores }) => isObject(restores));
+  return lines.findLast(({ event }) => event !== undefined) ?? (restored && eventBefore(Object(restored.restores)));
 }
 
 /** Returns the line that would have left an agent as a listener remembers it. */

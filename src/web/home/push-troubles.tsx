@@ -3,12 +3,15 @@ import { useState } from "preact/hooks";
 import { troubleWords } from "../../protocol/push-words.ts";
 import { useLink, useToasts, useWorld } from "../state/parts.ts";
 import { Button } from "../ui/button.tsx";
+import { Sentence } from "../ui/sentence.tsx";
 import "./push-troubles.css";
 
-/** Makes a sentence of a clause, with what is between backticks as code. */
-function sentence(clause: string): (VNode | string)[] {
-  const parts = `${clause.charAt(0).toUpperCase()}${clause.slice(1)}. `.split("`");
-  return parts.map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part));
+function sentence(clause: string): VNode {
+  return (
+    <>
+      <Sentence text={clause.charAt(0).toUpperCase() + clause.slice(1)} />{" "}
+    </>
+  );
 }
 
 export function PushTroubles(): VNode {

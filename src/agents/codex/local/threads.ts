@@ -1,5 +1,5 @@
 import { lstatSync } from "node:fs";
-import { AgentLog } from "../../../client/agent-log.ts";
+import { AgentLog, lastEventIn } from "../../../client/agent-log.ts";
 import { namesIn } from "../../../client/files.ts";
 import { isObject } from "../../../client/hook-input.ts";
 import { homeFolder } from "../../../client/host.ts";
@@ -35,10 +35,11 @@ export function endLeftThreads(thread: string, pid: number, env: Environment): v
   for (const { id } of openThreads(env)) {
     if (id === thread || threadProcess(id, env) !== pid) continue;
     const log = logOf(id, env);
-    const last = log.lastEvent();
+    const lines = parseLines(log.read());
+    const last = lastEventIn(lines);
     const name = isObject(last?.event) ? String(last.event.hook_event_name) : "";
     // No hook reports a failed turn, which a listener notes instead.
-    const { polled } = parseLines(log.read()).findLast((line) => line.event !== undefined || line.polled) ?? {};
+    const { polled } = lines.findLast((line) => line === last || line.polled) ?? {};
     const hasFailed = name !== "SessionEnd" && isObject(polled) && polled.state === "failed";
     if (last && (BETWEEN_TURNS.includes(name) || hasFailed)) log.end();
   }
