@@ -20,6 +20,8 @@ const TMUX_KEYS = new Map([
 ]);
 /** Up to this many keys are sent without waiting for one another's round trips. */
 const KEYS_UNDER_WAY = 32;
+/** A capture would take the processor from the browser, so it lets an echo be drawn first, unless more is printed. */
+const ECHO_MS = 5;
 
 /** A value that equals no captured row, and so forces a redraw. */
 const UNKNOWN_ROW = "\n";
@@ -54,6 +56,7 @@ export class TmuxTerminal {
         if (echo && before?.cursor) {
           yield frameOf(`\x1b[0m${echo}`, before);
           before = { ...before, rows: before.rows.with(before.cursor.y, UNKNOWN_ROW) };
+          await this.changes.next(signal, ECHO_MS);
         }
         const screen = await readScreen(this.client.run, this.widths, this.pane);
         const isFirst = !this.screen;
