@@ -12,9 +12,10 @@ import { messageOf, OvviError } from "../protocol/errors.ts";
 import { cacheFolder, type Environment } from "../protocol/paths.ts";
 import { shorten } from "../protocol/text.ts";
 import type { FileChange } from "../setup/change.ts";
-import { planRemoval, planSetup, type Setup, type SetupPlan } from "../setup/plan.ts";
+import { planRemoval, planSetup, type RemovalPlan } from "../setup/plan.ts";
 import { namesHook } from "../setup/portable.ts";
-import { obstacleTo, writeEdits } from "../setup/write.ts";
+import type { Setup } from "../setup/record.ts";
+import { obstacleTo, writeRemoval } from "../setup/write.ts";
 
 /** The path of each changed file, keyed by the change's `about`. */
 const SetupPaths = v.record(v.string(), v.string());
@@ -43,7 +44,7 @@ export async function rememberSetup(agent: string, changes: readonly FileChange[
 }
 
 /** Plans to undo every setup that depends on this home's cache. `agents` lists the agents with such a setup. */
-export async function planUndoing(env: Environment): Promise<SetupPlan & { agents: string[] }> {
+export async function planUndoing(env: Environment): Promise<RemovalPlan & { agents: string[] }> {
   const setups: Setup[] = [];
   for (const agent of AGENT_NAMES) {
     const usual = await changesFor(agent, { HOME: env.HOME });
@@ -59,9 +60,9 @@ export async function planUndoing(env: Environment): Promise<SetupPlan & { agent
 
 /** Undoes either all the setups or none. */
 export async function undoSetups(env: Environment): Promise<{ agents: string[]; left: string[] }> {
-  const { edits, agents, left } = await planUndoing(env);
-  writeEdits(edits, "remove");
-  return { agents, left };
+  const plan = await planUndoing(env);
+  writeRemoval(plan);
+  return { agents: plan.agents, left: plan.left };
 }
 
 /** Says of each agent whether its program is on the `PATH`, and how its setup stands. */

@@ -10,7 +10,8 @@ import { messageOf, OvviError } from "../protocol/errors.ts";
 import { cacheFolder, type Environment, mailboxFolder } from "../protocol/paths.ts";
 import { addedLines } from "../setup/added-lines.ts";
 import { type PlannedEdit, withText } from "../setup/edit.ts";
-import { planSetup, type Setup } from "../setup/plan.ts";
+import { planSetup } from "../setup/plan.ts";
+import type { Setup } from "../setup/record.ts";
 import { checkEdits, writeEdits } from "../setup/write.ts";
 import { changesFor, rememberSetup } from "./agent-setups.ts";
 

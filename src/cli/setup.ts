@@ -5,7 +5,7 @@ import { OvviError } from "../protocol/errors.ts";
 import type { Environment } from "../protocol/paths.ts";
 import { columns } from "../protocol/text.ts";
 import { planRemoval } from "../setup/plan.ts";
-import { writeEdits } from "../setup/write.ts";
+import { writeRemoval } from "../setup/write.ts";
 import { changesFor, setupStatuses } from "./agent-setups.ts";
 import { printLines } from "./lines.ts";
 import { allowedToolsLine, filePreviews, plannedSetup, stepsLeft, writeSetup } from "./planned-setup.ts";
@@ -70,8 +70,9 @@ export const setup = defineVerb({
 
 /** Returns the lines that say what was removed, and what was left. */
 async function removeSetup(agent: string, env: Environment): Promise<string[]> {
-  const { edits, left } = planRemoval([{ agent, changes: await changesFor(agent, env) }]);
-  writeEdits(edits, "remove");
+  const plan = planRemoval([{ agent, changes: await changesFor(agent, env) }]);
+  writeRemoval(plan);
+  const { edits, left } = plan;
   if (edits.length === 0) return ["Nothing to remove.", ...left];
   const removed = edits.map(({ about, path }) => `Removed ${about}: ${path}`);
   return [...removed, ...left, `Restart ${agent} for this to take effect.`];

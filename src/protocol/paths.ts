@@ -74,6 +74,9 @@ export function launchesFolder(home: string): string {
   return `${cacheFolder(home)}/launches`;
 }
 
+/** This file, in a worktree's own git folder, says that ovvi made the worktree. It names the branch if ovvi made that too. */
+export const MADE_BY_OVVI = "ovvi";
+
 /** This folder has a folder for each project, with the worktrees of its tasks. They are the person's work. */
 export function worktreesFolder(home: string): string {
   return `${home}/worktrees`;

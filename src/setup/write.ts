@@ -6,6 +6,7 @@ import { removeIfEmpty } from "../machine/local/own-files.ts";
 import { whyUnwritable } from "../machine/local/writable.ts";
 import { messageOf, OvviError } from "../protocol/errors.ts";
 import type { PlannedEdit } from "./edit.ts";
+import type { RemovalPlan } from "./plan.ts";
 
 const ADVICE = {
   apply: "make it writable, or add by hand what `ovvi setup <agent>` prints without --write",
@@ -71,6 +72,11 @@ export function writeEdits(edits: readonly PlannedEdit[], way: keyof typeof ADVI
     const ownFolders = [...inner, ...folders.filter(isOwn)];
     for (const folder of [...madeFolders.reverse(), ...ownFolders]) removeIfEmpty(folder);
   }
+}
+
+export function writeRemoval({ edits, made }: RemovalPlan): void {
+  writeEdits(edits, "remove");
+  for (const folder of made) removeIfEmpty(folder);
 }
 
 function stage(

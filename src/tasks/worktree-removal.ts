@@ -4,9 +4,8 @@ import { fromLatin1, unquote } from "../cards/git/names.ts";
 import { repositoryOf } from "../cards/git/run.ts";
 import { PRINT_STATUS } from "../cards/git/status.ts";
 import type { Machine } from "../machine/machine.ts";
-import { removedWorktreesPath } from "../protocol/paths.ts";
+import { MADE_BY_OVVI, removedWorktreesPath } from "../protocol/paths.ts";
 import { counted } from "../text/count.ts";
-import { MADE_BY_OVVI } from "./worktree.ts";
 
 const MAX_IGNORED = 200;
 const MAX_PRINTED_BYTES = 4 * 2 ** 20;

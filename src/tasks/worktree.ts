@@ -2,15 +2,12 @@ import { WITHDRAW } from "../agents/launch-script.ts";
 import { Queue } from "../async/queue.ts";
 import type { Machine } from "../machine/machine.ts";
 import { OvviError } from "../protocol/errors.ts";
-import { removedWorktreesPath } from "../protocol/paths.ts";
+import { MADE_BY_OVVI, removedWorktreesPath } from "../protocol/paths.ts";
 import { brief } from "../protocol/text.ts";
 import type { WorktreePlan } from "./worktree-plan.ts";
 
 const DEADLINE_MS = 600_000;
 const MAX_PRINTED = 64 * 1024;
-
-/** This file, in a worktree's own git folder, says that ovvi made the worktree. It names the branch if ovvi made that too. */
-export const MADE_BY_OVVI = "ovvi";
 
 /**
  * Makes the worktree, prints it, and waits for the word to keep it. However else the script ends, as on a full disk or

@@ -70,7 +70,7 @@ test.each([
     sandbox_workspace_write: { ...sandbox, writable_roots: roots },
   });
   expect(config.apply(after)).toBe(after);
-  expect(config.remove(after)).toBe(before);
+  expect(config.remove(after)).toBe(before ?? "");
   expect(config.remove(before)).toBe(before);
 });
 
@@ -90,7 +90,7 @@ test.each([
     .replace('"/bin/sh"', `"/old${SHIM.slice(1)}"`)
     .replace(/args = .*\]/, 'args = ["mcp", "--core"]')
     .replace(GRANT, `/old${GRANT.slice(1)}`);
-  expect([config.apply(carried), config.remove(carried)]).toEqual([config.apply(before), before]);
+  expect([config.apply(carried), config.remove(carried)]).toEqual([config.apply(before), before ?? ""]);
 });
 
 test("a server that the person has pointed at the shim gets the shim's own arguments", () => {

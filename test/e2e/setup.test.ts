@@ -70,7 +70,7 @@ test.concurrent("claude gets the skill, hooks, MCP server and grant, by a shim t
   expect((await home.run([home.at(SHIM), "--version"])).stdout).toStartWith("ovvi ");
   expect((await home.ovvi(["setup", "claude", "--write"])).stdout).toBe("claude is already set up.\n");
   await home.ovvi(["setup", "claude", "--remove"]);
-  expect([home.list(".claude/skills"), home.read(SETTINGS), home.read(".claude.json")]).toEqual([[], "{}\n", "{}\n"]);
+  expect(home.list(".")).toEqual([".cache"]);
 });
 
 test.concurrent.each([

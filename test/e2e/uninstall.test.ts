@@ -1,8 +1,10 @@
 import { describe, expect, test } from "bun:test";
 import { lstatSync, mkdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
+import { MADE_BY_OVVI } from "../../src/protocol/paths.ts";
 import { Home, OVVI } from "../support/home.ts";
 import { Laptop } from "../support/laptop.ts";
 import { makeReadOnly, ovviAsUser, testAsUser } from "../support/permissions.ts";
+import { Repository } from "../support/repository.ts";
 import { viaHost } from "../support/ssh.ts";
 import { fakeSystemctl } from "../support/supervisors.ts";
 
@@ -122,7 +124,19 @@ describe.concurrent("ovvi deletes only what it made", () => {
     symlinkSync(home.at(".claude/skills"), home.at(".config/opencode/skills"));
     await home.ovvi(["setup", "opencode", "--write"]);
     expect((await home.ovvi(["uninstall"])).code).toBe(0);
-    expect([home.read(config), home.read(SETTINGS), home.list(".claude/skills")]).toEqual([text, "{}\n", []]);
+    expect([home.read(config), filesOf(home)]).toEqual([text, [config, ".config/opencode/skills"]]);
+  });
+
+  test("the worktrees stay without ovvi's marks, also one that was moved", async () => {
+    await using home = new Home();
+    const shop = new Repository(home, "shop");
+    shop.commit({ ovvi: "mine" });
+    for (const name of ["stays", "moved"]) shop.git("worktree", "add", "-q", home.at(`worktrees/shop/${name}`));
+    shop.git("worktree", "move", home.at("worktrees/shop/moved"), home.at("moved"));
+    home.write("worktrees/notes.md", "");
+    const theirs = filesOf(home);
+    for (const name of ["stays", "moved"]) home.write(`shop/.git/worktrees/${name}/${MADE_BY_OVVI}`, name);
+    expect([(await home.ovvi(["uninstall"])).code, filesOf(home)]).toEqual([0, theirs]);
   });
 
   test("a skill of the person's that is named ovvi is neither replaced nor removed", async () => {
@@ -145,7 +159,7 @@ describe.concurrent("ovvi deletes only what it made", () => {
     const { stdout } = await laptop.ovvi(["machine", "remove", "box"]);
     expect(stdout).toContain(`Left ${notes}, because`);
     expect(stdout).toContain('Left "mcp__ovvi__open"');
-    expect([filesOf(host), host.read(SETTINGS)]).toEqual([[".cache/ovvi/notes.md", ".claude.json", SETTINGS], rules]);
+    expect([filesOf(host), host.read(SETTINGS)]).toEqual([[".cache/ovvi/notes.md", SETTINGS], rules]);
   });
 });
 

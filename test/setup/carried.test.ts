@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { cpSync } from "node:fs";
+import { cpSync, mkdirSync, renameSync, symlinkSync } from "node:fs";
 import { changesFor, outdatedSetups, undoSetups } from "../../src/cli/agent-setups.ts";
 import { AGENT_NAMES } from "../../src/protocol/agents.ts";
 import { planSetup } from "../../src/setup/plan.ts";
@@ -30,7 +30,7 @@ test("no file names its home, and a copy in another home counts as set up", asyn
   for (const agent of AGENT_NAMES)
     expect(planSetup({ agent, changes: await changesFor(agent, { HOME: second.path }) }).edits).toEqual([]);
   expect(await undoSetups({ HOME: second.path })).toEqual({ agents: AGENT_NAMES, left: [] });
-  expect(allText(second)).not.toContain("ovvi");
+  expect(second.list(".")).toEqual([]);
 });
 
 test("what an earlier release wrote in another home is noticed and replaced", async () => {
@@ -72,6 +72,25 @@ test("a settings file of nothing but a comment keeps it", async () => {
   expect(home.read(".gemini/settings.json")).toStartWith('// later\n{\n  "hooks"');
   await undoSetups({ HOME: home.path });
   expect(home.read(".gemini/settings.json")).toBe("// later\n{}\n");
+});
+
+test("undoing keeps an empty file or folder that the person had, and a file that they have since made theirs", async () => {
+  await using home = new Home();
+  const theirs = { [SETTINGS]: "{}\n", ".codex/config.toml": "" };
+  for (const [path, text] of Object.entries(theirs)) home.write(path, text);
+  mkdirSync(home.at(".gemini"));
+  await setUp(home);
+  home.write(".claude.json", home.read(".claude.json").replace("{", '{"theme": "dark",'));
+  renameSync(home.at(".codex/hooks.json"), home.at("dotfile"));
+  symlinkSync(home.at("dotfile"), home.at(".codex/hooks.json"));
+  await undoSetups({ HOME: home.path });
+  expect([".", ".claude", ".codex", ".gemini"].map((folder) => home.list(folder))).toEqual([
+    [".claude", ".claude.json", ".codex", ".gemini", "dotfile"],
+    ["settings.json"],
+    ["config.toml", "hooks.json"],
+    [],
+  ]);
+  expect([JSON.parse(home.read(".claude.json")), home.read("dotfile")]).toEqual([{ theme: "dark" }, "{}\n"]);
 });
 
 test("a hook runs the shim of whichever home it is in, and is silent in a home without one", async () => {

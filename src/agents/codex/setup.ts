@@ -44,10 +44,7 @@ function configChange(path: string, { preAllowed }: SetupContext): FileChange {
     path,
     about: "the MCP server and the sandbox grant",
     apply: (text = "") => withGrant(preAllowed.reduce(withAllowed, withServer(withoutOurPaths(text, isHomesGrant)))),
-    remove(text) {
-      if (!text) return text;
-      return withoutOurs(withoutOurPaths(text, isHomesGrant), GRANT, SERVER) || undefined;
-    },
+    remove: (text) => text && withoutOurs(withoutOurPaths(text, isHomesGrant), GRANT, SERVER),
   };
 }
 

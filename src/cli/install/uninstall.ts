@@ -16,9 +16,10 @@ import {
 } from "../../machine/local/own-files.ts";
 import { programLinks } from "../../machine/local/programs.ts";
 import { REVIEWS_LAYOUT } from "../../machine/local/reviews.ts";
+import { worktreeMarks } from "../../machine/local/worktree-marks.ts";
 import { OvviError } from "../../protocol/errors.ts";
 import { cacheFolder, type Environment, reviewsFolder } from "../../protocol/paths.ts";
-import { checkEdits, writeEdits } from "../../setup/write.ts";
+import { checkEdits, writeRemoval } from "../../setup/write.ts";
 import { planUndoing } from "../agent-setups.ts";
 import { printLines } from "../lines.ts";
 import { supervisorHere } from "../service/here.ts";
@@ -37,14 +38,15 @@ export const uninstall = defineVerb({
     await refuseIfServed(env);
     const supervisor = supervisorHere(env);
     const owner = serviceOwner(supervisor);
-    const { edits, agents, left } = await planUndoing(env);
+    const { agents, ...undoing } = await planUndoing(env);
+    const marks = await worktreeMarks(homeFolder(env));
     const programs = [...programLinks(homeFolder(env)), ...(isInstalledByOvvi(env) ? [installedPath(env)] : [])];
-    checkEdits(edits, "remove");
+    checkEdits(undoing.edits, "remove");
     const inFolders = surveyFolders(env, purge).flatMap(({ own }) => own);
-    checkRemovable([...(owner === "ovvi" ? [supervisor.path] : []), ...inFolders, ...programs]);
+    checkRemovable([...(owner === "ovvi" ? [supervisor.path] : []), ...inFolders, ...marks, ...programs]);
 
     // The setups go first, because an agent's hooks must not outlast the program that they run.
-    writeEdits(edits, "remove");
+    writeRemoval(undoing);
     printLines(agents.map((agent) => `Undid the setup of ${agent}. Restart ${agent} if it is running.`));
     if (owner === "ovvi") {
       await uninstallService(supervisor);
@@ -58,12 +60,12 @@ export const uninstall = defineVerb({
       else if (found.own.length > 0) printLines([`Removed ovvi's files from ${found.folder}.`]);
     }
     if (purge) removeIfEmpty(dirname(reviewsFolder(homeFolder(env))));
-    for (const path of programs) {
+    for (const path of [...marks, ...programs]) {
       removeOwn(path);
       printLines([`Removed ${path}.`]);
     }
     printLines([
-      ...left,
+      ...undoing.left,
       ...leftLines(owner === "person" ? [supervisor.path] : []),
       ...leftLines(lstatSync(installedPath(env), { throwIfNoEntry: false }) ? [installedPath(env)] : []),
       ...keptLines(folders, env),

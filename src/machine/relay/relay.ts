@@ -17,6 +17,7 @@ import { PresenceFile } from "../local/presence.ts";
 import { isLinkTo, linkPrograms, programLinks } from "../local/programs.ts";
 import { REVIEWS_LAYOUT } from "../local/reviews.ts";
 import { installShim } from "../local/shim.ts";
+import { worktreeMarks } from "../local/worktree-marks.ts";
 import { LOCAL_ID } from "../machine.ts";
 import { leaseFolder, RelayLeases } from "./leases.ts";
 
@@ -77,6 +78,7 @@ function linkApi({ env, listener, executable, warn, undoSetups }: RelayOptions):
     const outcome = { undone: setups.agents, kept: [...setups.left, ...leftLines(strangers)] };
     try {
       for (const link of [...(isLinkTo(command, shim) ? [command] : []), ...programLinks(home)]) removeOwn(link);
+      for (const mark of await worktreeMarks(home)) removeOwn(mark);
       clear(cache);
       clear(reviews);
       removeIfEmpty(dirname(reviews.folder));

@@ -42,7 +42,7 @@ function repositoryName(common: string): string {
   return shorten(basename(basename(common).startsWith(".") ? dirname(common) : common, ".git"), MAX_NAME_LENGTH);
 }
 
-async function findGitFolder(folder: string): Promise<string | undefined> {
+export async function findGitFolder(folder: string): Promise<string | undefined> {
   const entry = resolve(folder, ".git");
   const stats = await stat(entry).catch(() => undefined);
   if (stats?.isFile()) {
