@@ -6,7 +6,7 @@ import { connectControl } from "../listener/control/socket.ts";
 import { agentVariable } from "../protocol/agents.ts";
 import { jsonLine } from "../protocol/answer.ts";
 import { OvviError } from "../protocol/errors.ts";
-import { hasNote } from "../review/notes.ts";
+import { hasUnsent } from "../review/notes.ts";
 import { Store } from "../store/store.ts";
 import { pointToListener } from "./elsewhere.ts";
 import { defineVerb, JSON_FLAG } from "./verb.ts";
@@ -49,7 +49,7 @@ function keepAnswer(store: Store, id: string, text: string | null): Answered {
   const pending = new PendingItems(store.pending);
   const item = pending.open().find((open) => isIdStart(id, open.id));
   const scope = text !== null && item?.kind === "review" && item.payload.scope;
-  if (scope && (store.reviews.hasComments(scope) || hasNote(store.drafts, scope)))
+  if (scope && hasUnsent(store.reviews, store.drafts, scope))
     throw new OvviError("no_ovvi", "you have typed comments or a note on that review; start the listener to send them");
   return { ...pending.answerByVerb(id, text), sent: false };
 }

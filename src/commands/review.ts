@@ -30,7 +30,7 @@ review stands for 24 hours, and \`ovvi wait <id>\` collects it.`,
     name: INPUT_NAME,
   },
   async run(context): Promise<object> {
-    const { args, asker, catalogue, reviews, leaveOpen } = context;
+    const { args, asker, catalogue, reviews, request, leaveOpen } = context;
     if ((args.title?.length ?? 0) > MAX_TITLE)
       throw new OvviError("bad_argument", `a title has at most ${MAX_TITLE} characters`);
     const place = choosePlace({ down: false, tab: false, float: false }, context);
@@ -42,6 +42,7 @@ review stands for 24 hours, and \`ovvi wait <id>\` collects it.`,
       const words = shorten(what.join(" "), MAX_ARG_LENGTH);
       const { target, card, scope } = await reviews.claims.claim(asker, { content, words }, place);
       void reviews.opened(card, asker, { reviewScope: scope });
+      void reviews.asAsked.keepSoon(request.id, { scope, ...card });
       const { part, checkout } = content;
       const folder = part?.endsWith("/") && part.startsWith(card.arg) && part.slice(card.arg.length);
       const detail = checkout?.branch ?? folder;

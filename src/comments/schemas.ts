@@ -39,6 +39,14 @@ export const CommentSchema: v.GenericSchema<unknown, Comment> = v.object(comment
 
 const Delivery = v.object({ how: v.picklist(["answer", "message", "copy"]), to: short, id: short });
 
+export const ShownChangeSchema = v.object({
+  old: Hash,
+  tip: v.union([Hash, v.literal("")]),
+  fork: v.optional(Hash),
+  isSince: v.optional(v.boolean()),
+  ignoredSpace: v.optional(v.boolean()),
+});
+
 export const RoundSchema: v.GenericSchema<unknown, Round> = v.object({
   id: RoundId,
   time: v.pipe(v.number(), v.minValue(0), v.maxValue(8e15)),
@@ -46,15 +54,7 @@ export const RoundSchema: v.GenericSchema<unknown, Round> = v.object({
   note: words,
   comments: v.array(v.object({ ...commentEntries, fingerprint: short })),
   delivery: Delivery,
-  change: v.optional(
-    v.object({
-      old: Hash,
-      tip: v.union([Hash, v.literal("")]),
-      fork: v.optional(Hash),
-      isSince: v.optional(v.boolean()),
-      ignoredSpace: v.optional(v.boolean()),
-    }),
-  ),
+  change: v.optional(ShownChangeSchema),
   hasText: v.optional(v.boolean()),
 });
 

@@ -10,7 +10,7 @@ import { Sender } from "../store/pending.ts";
 import { counted } from "../text/count.ts";
 
 /** Gives the verdict of `ovvi answer` as the window would, with the comments and the note. Returns whether it has left. */
-export async function answerWithTyped(item: OpenReview, text: string, { reviews, drafts }: Services): Promise<boolean> {
+export async function answerReview(item: OpenReview, text: string, { reviews, drafts }: Services): Promise<boolean> {
   const { scope, kind, arg } = item.payload;
   const { verdict, note, by } = parseVerdict(text);
   const typed = noteOf(drafts, scope);

@@ -1,5 +1,6 @@
 import { withoutBranch } from "../comments/scope.ts";
 import type { Drafts } from "../store/drafts.ts";
+import type { ReviewRecords } from "../store/reviews.ts";
 
 const KEY = "note ";
 
@@ -22,8 +23,9 @@ export function noteOf(drafts: Drafts, scope: string): string {
   return drafts.read(KEY + scope)?.text ?? "";
 }
 
-export function hasNote(drafts: Drafts, scope: string): boolean {
-  return drafts.read(KEY + scope) !== undefined;
+/** Whether the person has written a comment or a note in the scope that no agent has yet. */
+export function hasUnsent(records: ReviewRecords, drafts: Drafts, scope: string): boolean {
+  return records.hasComments(scope) || drafts.read(KEY + scope) !== undefined;
 }
 
 export function moveNote(drafts: Drafts, from: string, to: string): void {

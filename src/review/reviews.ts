@@ -19,12 +19,13 @@ import type { Asker } from "../session/asker.ts";
 import { refOf } from "../session/ref.ts";
 import type { Opener } from "../store/reviews.ts";
 import type { View } from "../view/view.ts";
+import { AsAsked } from "./as-asked.ts";
 import { CardClaims } from "./card-claims.ts";
 import type { CardOwners } from "./card-owners.ts";
 import { CommentedText } from "./commented-text.ts";
 import { Deliveries } from "./deliveries.ts";
 import { Histories } from "./histories.ts";
-import { hasNote, moveNote, scopesWithNotes } from "./notes.ts";
+import { hasUnsent, moveNote, scopesWithNotes } from "./notes.ts";
 import { type DeliveryContext, openerFor, type Recipients, recipientsOf } from "./recipients.ts";
 import { ReviewCards } from "./review-cards.ts";
 import { type OpenReview, Scopes, type ScopesContext, scopeOfItem } from "./scopes.ts";
@@ -57,6 +58,7 @@ export class Reviews {
   readonly claims: CardClaims;
   readonly histories: Histories;
   readonly deliveries: Deliveries;
+  readonly asAsked: AsAsked;
   readonly diffs = new ShownDiffs();
   private readonly sending = new Set<string>();
 
@@ -66,6 +68,7 @@ export class Reviews {
     this.claims = new CardClaims(context, this.scopes, this.cards);
     this.histories = new Histories(context, context.sessionIndex);
     this.deliveries = new Deliveries(context, this.histories);
+    this.asAsked = new AsAsked(context, this.histories);
   }
 
   /** Returns the review or the plan that waits for a verdict in the scope. */
@@ -110,9 +113,8 @@ export class Reviews {
     return recipientsOf(scope, this.opener(scope), this.context);
   }
 
-  /** Whether the person has written a comment or a note in the scope that no agent has yet. */
   hasUnsent(scope: string): boolean {
-    return this.context.records.hasComments(scope) || hasNote(this.context.drafts, scope);
+    return hasUnsent(this.context.records, this.context.drafts, scope);
   }
 
   /** Records that the agent of an unlisted card has gone, so that the card keeps its scope when it is listed. */
@@ -177,7 +179,7 @@ export class Reviews {
 
   /** If this throws, nothing has been sent, and the comments stay. */
   async send(request: SendRequest): Promise<Outcome | undefined> {
-    const { histories, deliveries, diffs } = this;
+    const { histories, deliveries, diffs, asAsked } = this;
     const { scope, lastSent } = request;
     const last = deliveries.outcome(scope);
     if (this.sending.has(scope) || (last && last.state !== "failed" && last.time !== lastSent))
@@ -190,6 +192,7 @@ export class Reviews {
         histories,
         deliveries,
         diffs,
+        asAsked,
       });
     } catch (error) {
       throw codeOf(error) === "closed" ? unreachable() : error;

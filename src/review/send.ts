@@ -15,6 +15,7 @@ import { OvviError } from "../protocol/errors.ts";
 import type { ReviewHistory } from "../rounds/history.ts";
 import type { Opener, ReviewRecords } from "../store/reviews.ts";
 import { abbreviate, isLive, parseGitArg } from "../text/git-arg.ts";
+import type { AsAsked } from "./as-asked.ts";
 import { CommentedText } from "./commented-text.ts";
 import type { Deliveries } from "./deliveries.ts";
 import type { Histories } from "./histories.ts";
@@ -56,6 +57,7 @@ export interface SendContext extends DeliveryContext {
   histories: Histories;
   deliveries: Deliveries;
   diffs: ShownDiffs;
+  asAsked: AsAsked;
 }
 
 /**
@@ -67,8 +69,8 @@ export async function sendRound(
   item: AwaitingVerdict | undefined,
   context: SendContext,
 ): Promise<void> {
-  const { records, pending, messages, histories, deliveries, diffs } = context;
-  const { scope, card, note, to, by, pasted, opener } = request;
+  const { records, pending, messages, histories, deliveries, diffs, asAsked } = context;
+  const { scope, card, note, to, by, byVerb, pasted, opener } = request;
   const verdict = request.answers?.verdict;
   const comments = deliveries.unsent(scope);
   if (request.listed && new Set(request.listed).symmetricDifference(new Set(comments.map(({ id }) => id))).size > 0)
@@ -90,10 +92,12 @@ export async function sendRound(
   };
   const [{ kept, sent }, { beside, ...shown }, id, agent] = await Promise.all([
     sentComments(comments, setting),
-    recordShown({ ...request, plan }, { machine, history, diffs }),
+    item && byVerb
+      ? asAsked.recordOf(item.id, history)
+      : recordShown({ ...request, plan }, { machine, history, diffs }),
     history.nextRoundId(),
     item || pasted ? undefined : chooseRecipient({ scope, to, opener }, context),
-    item?.kind === "review" && checkCheckout(machine, item.payload),
+    item?.kind === "review" && (!byVerb || comments.length > 0) && checkCheckout(machine, item.payload),
   ]);
   const text = reviewText({ verdict, note, comments: sent }, subjectWords(scope, card));
   const outcome = { time: Math.max(Date.now(), (request.lastSent ?? 0) + 1), verdict, comments: comments.length, text };

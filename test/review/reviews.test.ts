@@ -199,6 +199,22 @@ test("`ovvi answer` sends what was typed in the window, and with no listener ref
   await until(() => !home.services.reviews.hasUnsent(scope));
 });
 
+test("a bare verdict of `ovvi answer` is given even if no round can be kept", async () => {
+  home.write(".local/state/ovvi/reviews", "A file is in the folder's way.");
+  const reviewed = home.call(["review", "plan.md"]);
+  await questionsApi(home.services).answer({ id: (await home.item()).id, text: "approve" });
+  expect(await reviewed).toMatchObject({ verdict: "approved" });
+});
+
+test("a round of `ovvi answer` keeps the text that was asked about", async () => {
+  const reviewed = home.call(["review", "plan.md"]);
+  await questionsApi(home.services).answer({ id: (await home.item()).id, text: "changes: shorter" });
+  expect(await reviewed).toMatchObject({ verdict: "changes", note: "shorter", by: "command line" });
+  const history = await home.services.reviews.histories.of(scope);
+  const [round] = (await history.read()).rounds;
+  expect([round.hasText, await history.readText(`${round.id}.text`)]).toEqual([true, PLAN]);
+});
+
 test("a review that is asked again keeps its comments, with no word of a loss", async () => {
   home.env.OVVI_CALLER = "one";
   await standing();

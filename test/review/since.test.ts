@@ -1,5 +1,6 @@
 import { afterEach, beforeEach, expect, test } from "bun:test";
 import { chmodSync, existsSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { questionsApi } from "../../src/listener/control/questions.ts";
 import { InProcess } from "../support/in-process.ts";
 import { code, Repository } from "../support/repository.ts";
 import { Reviewer } from "../support/reviewer.ts";
@@ -58,6 +59,22 @@ test("an edit just after the verdict, or just before it and not yet drawn, is in
   await card.send("approved");
   await after;
   expect((await person.since()).added).toEqual(["after", "seen too", "before"]);
+});
+
+test("a round of `ovvi answer` has what was asked about, even after a restart, and no later edit", async () => {
+  repo.commit(edited("line 2", "committed"));
+  repo.write({ draft: "as asked\n" });
+  const { item, scope } = await person.ask();
+  await home.services.reviews.asAsked.recordOf(item.id, await home.services.reviews.histories.of(scope()));
+  repo.write({ draft: "later\n" });
+  await home.stop();
+  await home.listen();
+  repo.git("switch", "-q", "main");
+  expect(await questionsApi(home.services).answer({ id: item.id, text: "approve" })).toMatchObject({
+    withTyped: false,
+  });
+  repo.git("switch", "-q", "topic");
+  expect(await person.since()).toMatchObject({ removed: ["as asked"], added: ["later"], remarks: [] });
 });
 
 test("a commit that a review of the uncommitted changes did not show is in the next round, and only once", async () => {

@@ -1,7 +1,7 @@
 import { isIdStart } from "../../attention/pending-items.ts";
 import type { Services } from "../../commands/context.ts";
 import { OvviError } from "../../protocol/errors.ts";
-import { answerWithTyped } from "../unsent-comments.ts";
+import { answerReview } from "../unsent-comments.ts";
 import type { ControlApi } from "./contract.ts";
 
 export function questionsApi(services: Services): ControlApi["questions"] {
@@ -11,8 +11,15 @@ export function questionsApi(services: Services): ControlApi["questions"] {
     async answer({ id: start, text }) {
       const isNamed = ({ id }: { id: string }): boolean => isIdStart(start, id);
       const [item, ...others] = pending.open().filter(isNamed);
-      if (item?.kind === "review" && others.length === 0 && text !== null && reviews.hasUnsent(item.payload.scope))
-        return { id: item.id, answer: text, sent: await answerWithTyped(item, text, services), withTyped: true };
+      if (item?.kind === "review" && others.length === 0 && text !== null) {
+        const withTyped = reviews.hasUnsent(item.payload.scope);
+        try {
+          return { id: item.id, answer: text, sent: await answerReview(item, text, services), withTyped };
+        } catch (error) {
+          // A round needs its machine. A bare verdict goes without one, and is kept until the machine can take it.
+          if (withTyped || !pending.isOpen(item.id)) throw error;
+        }
+      }
       const [late, another] = item ? [] : missed.all().filter(isNamed);
       if (!late || another) {
         const given = pending.answerByVerb(start, text);
