@@ -7,10 +7,10 @@ import { onDemand } from "../ui/on-demand.tsx";
 import { SidebarNotices } from "./notices.tsx";
 import { LINK_WORDS, Retry } from "./outage.tsx";
 import { Projects } from "./projects.tsx";
+import { Terminals } from "./terminals.tsx";
 import "./sidebar.css";
 
-// A device that can only answer has no sidebar, and so never fetches these.
-const Terminals = onDemand<object>(async () => (await import("./terminals.tsx")).Terminals);
+// A device that can only answer has no sidebar, and so never fetches this.
 const PortList = onDemand(async () => (await import("./ports.tsx")).PortList);
 
 export function Sidebar(): VNode {

@@ -24,6 +24,14 @@ export function checkScripts(link: ListenerLink): void {
 
   /** A request that fails because the listener has gone is made again once it is back. */
   async function whenOpen<Result>(request: () => Promise<Result>): Promise<Result> {
+    // What the page asks for as it starts goes to whoever has just sent the page, so it need not wait for the link.
+    if (link.state.peek() === "starting") {
+      try {
+        return await request();
+      } catch {
+        // The request is made again below.
+      }
+    }
     for (;;) {
       while (link.state.peek() !== "open") await changes.next();
       const before = linkChanges;

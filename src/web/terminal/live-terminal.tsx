@@ -1,6 +1,7 @@
 import { type ReadonlySignal, useSignal } from "@preact/signals";
+import type { ITheme } from "@xterm/xterm";
 import type { RefObject, VNode } from "preact";
-import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { messageOf } from "../../protocol/errors.ts";
 import type { PaneRef } from "../../session/ref.ts";
 import type { TerminalInput } from "../../session/terminal.ts";
@@ -20,7 +21,6 @@ import type { Room } from "./room.ts";
 import { Scrollback, type ScrollbackSource } from "./scrollback.ts";
 import type { TerminalStream } from "./terminal-stream.ts";
 import type { TextField } from "./text-field.ts";
-import { terminalTheme } from "./theme.ts";
 import { withCtrl } from "./with-ctrl.ts";
 import { XtermView } from "./xterm-view.ts";
 import "./live-terminal.css";
@@ -48,10 +48,11 @@ interface Props {
   earlyInput: EarlyInput;
   feed: TerminalStream;
   streams: boolean;
+  theme: ITheme;
 }
 
 /** The part of a terminal that needs xterm.js: drawing, keys, the mouse and links. */
-export function LiveTerminal({ at, host, room, earlyInput, feed, streams }: Props): VNode {
+export function LiveTerminal({ at, host, room, earlyInput, feed, streams, theme }: Props): VNode {
   const link = useLink();
   const world = useWorld();
   const browserState = useBrowserState();
@@ -60,8 +61,6 @@ export function LiveTerminal({ at, host, room, earlyInput, feed, streams }: Prop
   const { toast, attempt } = useToasts();
   const [live, setLive] = useState<Live>();
   const ctrl = useSignal(false);
-  const dark = browserState.dark.value;
-  const theme = useMemo(() => terminalTheme(dark), [dark]);
   const screenReader = browserState.screenReader.value;
 
   const place = { to: { at } };

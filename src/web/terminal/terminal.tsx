@@ -1,12 +1,13 @@
 import type { VNode } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { useLink, useToasts } from "../state/parts.ts";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useBrowserState, useLink, useToasts } from "../state/parts.ts";
 import type { PaneContentProps } from "../ui/pane-props.ts";
 import { useModule } from "../ui/use-module.ts";
 import { EarlyInput } from "./early-input.ts";
 import { Room } from "./room.ts";
 import { ScreenReaderSwitch } from "./screen-reader.tsx";
 import { TerminalStream } from "./terminal-stream.ts";
+import { terminalTheme } from "./theme.ts";
 import "./terminal.css";
 
 const SETTLE_MS = 120;
@@ -20,6 +21,9 @@ export function Terminal({ at, pane, visible }: PaneContentProps): VNode {
   const [parts, setParts] = useState<{ room: Room; earlyInput: EarlyInput; feed: TerminalStream }>();
   const streams = visible && link.state.value === "open";
   const { cols = 80, rows = 24 } = pane;
+  const dark = useBrowserState().dark.value;
+  // A card shares these colours, so importing them beside xterm.js would make a second script for it to wait for.
+  const theme = useMemo(() => terminalTheme(dark), [dark]);
 
   useLayoutEffect(() => {
     const element = host.current as HTMLDivElement;
@@ -52,7 +56,7 @@ export function Terminal({ at, pane, visible }: PaneContentProps): VNode {
     >
       <ScreenReaderSwitch />
       <div class="xterm-view" ref={host} />
-      {live && parts && <live.LiveTerminal at={at} host={host} streams={streams} {...parts} />}
+      {live && parts && <live.LiveTerminal at={at} host={host} streams={streams} theme={theme} {...parts} />}
       {fault && (
         <p class="fault" role="status">
           {fault}
