@@ -9,7 +9,7 @@ import { encodeRequest, type Request } from "../protocol/request.ts";
 import { encodeRing, proofOf } from "../protocol/ring.ts";
 import { traitsOf, withLongValueAsInput } from "../protocol/traits.ts";
 import { type HerdrFailure, type HerdrOutcome, ringHerdr } from "./herdr.ts";
-import { homeFolder, hostId, hostName } from "./host.ts";
+import { homeFolder, hostId } from "./host.ts";
 import { callerRing, findOrigin, missingPaneError, type Origin } from "./origin.ts";
 import { poll } from "./poll.ts";
 import { readPresence } from "./presence.ts";
@@ -75,7 +75,7 @@ export class Call {
       proof: request.vouches ? proofOf(ring, encoded) : undefined,
     });
     // Presence is read after posting, so that the listener can already work on the request.
-    this.listeners = readPresence(home, hostName());
+    this.listeners = readPresence(home, ring.host);
     for (const listener of this.listeners) if (listener.wake) wake(this.files.folder, listener.wake, this.files.id);
   }
 

@@ -54,7 +54,8 @@ export function lastRecords(path: string): Record<string, unknown>[] {
 
 /** Fails when anything, even a dangling link, has that name. */
 export function createFile(path: string, data: string | Uint8Array, mode = 0o600): void {
-  writeFileSync(path, data, { flag: "wx", mode });
+  // With `wx`, Bun also truncates the file after the write, which wakes every watcher of its folder once more.
+  writeFileSync(path, data, { flag: "ax", mode });
 }
 
 /** Returns false if the file is gone, as when another process renamed it first. */

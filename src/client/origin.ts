@@ -44,7 +44,12 @@ export function findOrigin(option: string | undefined, env: Environment): Origin
 }
 
 /** Returns the part of a ring that says who calls. `pid` is the process whose terminal is the caller's. */
-export function callerRing(origin: Origin, agent: string | undefined, pid: number, env: Environment): Ring {
+export function callerRing(
+  origin: Origin,
+  agent: string | undefined,
+  pid: number,
+  env: Environment,
+): Ring & { host: string } {
   const tmux = encodeTmux(env.TMUX, env.TMUX_PANE);
   // A sandbox that cannot see tmux's server numbers its processes in its own way.
   const sharesPids = tmux && isRunning(Number(env.TMUX?.split(",").at(-2)));

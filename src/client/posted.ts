@@ -77,7 +77,11 @@ export class Posted {
  * Hosts can share a home folder, and a laptop's name changes with its network. Copies of one system share an id, so
  * a name that a listener still serves is another host's.
  */
-export function isThisHost(home: string, { host, host_id }: Pick<Ring, "host" | "host_id"> = {}): boolean {
-  if (host === undefined || host === hostName()) return true;
+export function isThisHost(
+  home: string,
+  { host, host_id }: Pick<Ring, "host" | "host_id"> = {},
+  own = hostName(),
+): boolean {
+  if (host === undefined || host === own) return true;
   return host_id !== undefined && host_id === hostId() && readPresence(home, host).length === 0;
 }

@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, lstatSync, mkdirSync, renameSync } from "node:fs";
 import { fileTime } from "../../client/clock.ts";
 import { createFile, readPlainFile, readPlainText, removeFile } from "../../client/files.ts";
+import { hostName } from "../../client/host.ts";
 import { isThisHost, Posted } from "../../client/posted.ts";
 import type { Answer } from "../../protocol/answer.ts";
 import { messageOf } from "../../protocol/errors.ts";
@@ -48,8 +49,9 @@ export class Mailbox {
     const age = files.ageIfDue();
     if (age === undefined) return null;
     const ring = files.ring();
-    const isOurs = isThisHost(this.home, ring) && (ring?.listener ?? this.listener) === this.listener;
-    return isOurs ? { ...slot, ring, age, rivals: this.presence.others() } : null;
+    const host = hostName();
+    const isOurs = isThisHost(this.home, ring, host) && (ring?.listener ?? this.listener) === this.listener;
+    return isOurs ? { ...slot, ring, age, rivals: this.presence.others(host) } : null;
   }
 
   take(slot: Slot, ticket?: string): Taken | null {

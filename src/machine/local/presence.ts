@@ -44,8 +44,7 @@ export class PresenceFile {
     return readIfFresh(this.home, `${presenceFolder(this.home)}/${presenceFileName(hostName(), this.listener)}`);
   }
 
-  others(): Presence[] {
-    const host = hostName();
+  others(host = hostName()): Presence[] {
     return readPresence(this.home, host, presenceFileName(host, this.listener));
   }
 
