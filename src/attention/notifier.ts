@@ -105,14 +105,14 @@ export class Notifier {
   }
 
   /** Returns room for one push of a subject, unless the limit is reached. Room that no push has used is given back. */
-  reservePush(like: Notification): (Disposable & { push(notification: Notification): Promise<void> }) | undefined {
+  reservePush(like: Notification): (Disposable & { push: Pusher["send"] }) | undefined {
     const group = `push ${senderGroup(like)}`;
     if (!this.rateLimiter.isFree(group, like.key, PUSHES_PER_MINUTE)) return undefined;
     const release = this.rateLimiter.reserve(group, like.key);
     let used = false;
     return {
-      push: async (notification) => {
-        await this.context.pusher.send(notification);
+      push: async (notification, sequence) => {
+        await this.context.pusher.send(notification, sequence);
         used = true;
       },
       [Symbol.dispose]: () => used || release(),

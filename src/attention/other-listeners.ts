@@ -99,6 +99,17 @@ export class OtherListeners {
   }
 }
 
+/** Returns this listener's push troubles, and then those of the others. */
+export function allPushTroubles({
+  pusher,
+  otherListeners,
+}: {
+  pusher: { troubles(): ShownPushTrouble[] };
+  otherListeners: OtherListeners;
+}): ShownPushTrouble[] {
+  return [...pusher.troubles(), ...otherListeners.pushTroubles()];
+}
+
 function afterLeaving(other: Reported): Reported {
   const { id, unnamed, machine: source } = other;
   const goneAt = Date.now();

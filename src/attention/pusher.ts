@@ -64,14 +64,14 @@ export class Pusher {
     return !this.holdsBack(notification, await this.readCountFor(notification));
   }
 
-  async send(notification: Notification): Promise<void> {
+  async send(notification: Notification, sequence?: string): Promise<void> {
     const { urgent, item, topic, sender } = notification;
     const settings = this.settings();
     const isBusy = this.record.of(settings).failure?.cause === "busy";
     if (!urgent && isBusy && Math.abs(this.context.now() - this.busyAt) < BUSY_MS) throw new PushFailure("busy", 429);
     // A phone sees an agent only while its state is news.
     const agent = topic === undefined ? undefined : sender.agentId;
-    await this.post(settings, notificationText(notification), { urgent, item, agent }, notification);
+    await this.post(settings, notificationText(notification), { urgent, item, agent, sequence }, notification);
   }
 
   sendTest(): Promise<void> {

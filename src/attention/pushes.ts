@@ -61,6 +61,11 @@ export function pushKey(key: string): { key: string } {
   return { key: `push ${key}` };
 }
 
+/** A server may take a push and not answer in time. Any listener's next try has the same id, and so replaces it. */
+function sequenceOf(batch: readonly Announced[]): string {
+  return Bun.SHA256.hash(JSON.stringify(batch.map(({ subject }) => subject.key).sort()), "hex").slice(0, 32);
+}
+
 /**
  * Decides when to push each subject: as soon as nobody is at a window. A limit or a failure only delays the push, except
  * that news is dropped if the daily limit has no room for it.
@@ -160,7 +165,8 @@ export class Pushes {
       Promise.allSettled(ours.map(({ subject }) => claims[how](pushKey(subject.key))));
     if (notifications.length === 0) return;
     try {
-      await slot.push({ ...summarize(notifications), item: notifications.find(({ item }) => item)?.item });
+      const summary = { ...summarize(notifications), item: notifications.find(({ item }) => item)?.item };
+      await slot.push(summary, sequenceOf(ours.filter((one) => current.has(one))));
     } catch (error) {
       await settle("giveUp");
       throw error;

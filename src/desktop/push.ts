@@ -49,13 +49,15 @@ export interface PushOptions {
   item?: string;
   /** The id of the agent that the click opens, if there is no item. */
   agent?: string;
+  /** ntfy's apps replace an earlier push that had the same id. It takes up to 64 letters and digits. */
+  sequence?: string;
 }
 
 /** Sends a push, as a POST in ntfy's format. */
 export async function push(
   { url, token, details = true }: PushSettings,
   text: NotificationText,
-  { urgent, origin, item, agent }: PushOptions = {},
+  { urgent, origin, item, agent, sequence }: PushOptions = {},
 ): Promise<{ isNtfy: boolean }> {
   const bare = { title: urgent ? "Something waits for you" : "A new notification", body: "", source: "ovvi" };
   const message = details ? text : bare;
@@ -68,6 +70,7 @@ export async function push(
     Title: plain ? title : `=?UTF-8?B?${Buffer.from(title).toBase64()}?=`,
     ...(urgent && { Priority: "high" }),
     ...(origin && { Click: `${origin}/${id ? `#${kind}=${encodeURIComponent(id)}` : ""}` }),
+    ...(sequence && { "X-Sequence-ID": sequence }),
     ...(token && { Authorization: `Bearer ${token}` }),
   };
   try {

@@ -1,3 +1,4 @@
+import { allPushTroubles } from "../attention/other-listeners.ts";
 import { stateFolder } from "../config/folders.ts";
 import type { Desktop } from "../desktop/desktop.ts";
 import { agentsApi } from "../listener/control/agents.ts";
@@ -90,7 +91,7 @@ export async function startListener(options: ListenerOptions): Promise<RunningLi
     devices: deviceChanges(store.devices),
     questions: questionsApi(services),
     pushes: {
-      troubles: async () => [...services.pusher.troubles(), ...services.otherListeners.pushTroubles()],
+      troubles: async () => allPushTroubles(services),
       test: () => services.pusher.sendTest(),
     },
     events: journalEvents(store.journal),

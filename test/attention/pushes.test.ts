@@ -122,6 +122,8 @@ test("a failed push is tried again while its item waits, with one warning", asyn
   await phone.nth(1);
   expect(bodies()).toEqual(["waits"]);
   expect(warnings).toEqual([expect.stringContaining("answered 503")]);
+  // Each item's tries have one id, by which ntfy replaces a push that it had taken after all.
+  expect([...new Set(phone.sequences)]).toEqual(Array(2).fill(expect.stringMatching(/^\w{1,64}$/)));
 });
 
 test("a new question does not wait out the pause after earlier failures", async () => {

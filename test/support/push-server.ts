@@ -25,6 +25,7 @@ export function pushServer(home: Home, limit?: number) {
       }
       const { title, priority, click } = request.headers.toJSON();
       const push = { title, priority, click, at: performance.now(), body: await request.text() };
+      phone.sequences.push(request.headers.get("X-Sequence-ID"));
       const isUsedUp = limit && phone.used >= limit;
       if (isUsedUp || phone.status !== 200) {
         phone.refused++;
@@ -47,6 +48,8 @@ export function pushServer(home: Home, limit?: number) {
     /** Whether the count can be read. */
     tells: true,
     pushes: [] as Push[],
+    /** The id of each push, taken or not. */
+    sequences: [] as string[],
     /** Counted from 1. */
     nth: (count: number) => until(() => phone.pushes[count - 1], `push ${count}`),
   };

@@ -3,7 +3,7 @@ import type { MessageView, ReachableAgent } from "../../agents/messages/views.ts
 import { Changes } from "../../async/changes.ts";
 import type { PendingItem } from "../../attention/kinds/table.ts";
 import type { Notice } from "../../attention/notices.ts";
-import type { OtherListener } from "../../attention/other-listeners.ts";
+import { allPushTroubles, type OtherListener } from "../../attention/other-listeners.ts";
 import type { ForwardedPort } from "../../forward/forwarded-ports.ts";
 import { isElsewhere } from "../../forward/window-origin.ts";
 import { machineEntry } from "../../listener/control/machines.ts";
@@ -152,7 +152,7 @@ export async function* watchWorld(
         return gap ? { machine, gap } : [];
       }),
       otherListeners: otherListeners.holding(),
-      pushTroubles: [...context.pusher.troubles(), ...otherListeners.pushTroubles()],
+      pushTroubles: allPushTroubles(context),
       ports: structuredClone(remotes.keepers().flatMap(({ machine }) => ports.of(machine.id))),
     };
     yield { world, sessions };
