@@ -19,7 +19,7 @@ const OVERLAP_BYTES = 256;
 const LOOK_MS = 200;
 const NEWLINE = 0x0a;
 
-/** The result of reading one record. If a transcript is a tree, the conversation is the path to its last record. */
+/** The result of reading one record. If a transcript is a tree, all but the path to its last record has been rewound. */
 export interface Reading {
   entries: ChatEntry[];
   /** A node with no `parent` follows the record before it. */
@@ -70,8 +70,8 @@ export function linesTranscript(
     },
     async older(cursor, signal) {
       path ??= await locate();
-      const [end, wanted]: [number, string | undefined] = JSON.parse(cursor);
-      return (await file().before(end, wanted ?? undefined, signal)).page;
+      const [end, wanted]: [number, (string | null)?] = JSON.parse(cursor);
+      return (await file().before(end, wanted, signal)).page;
     },
     async image(id, signal) {
       path ??= await locate();
@@ -85,6 +85,11 @@ export function linesTranscript(
       return opening.text;
     },
   };
+}
+
+/** A tool's result is left unmarked, because it joins its call, which may be current. */
+function asRewound(entry: ChatEntry): ChatEntry {
+  return entry.kind === "tool" && !entry.tool ? entry : { ...entry, rewound: true };
 }
 
 class LinesFile {
@@ -137,7 +142,7 @@ class LinesFile {
     return { isSettled: true };
   }
 
-  /** Reads a page of the whole lines before byte `limit`. In a tree, `wanted` is the next record on the path. */
+  /** Reads a page of the whole lines before byte `limit`. In a tree, `wanted` is the next record on the path, or null past its root. */
   async before(
     limit: number,
     wanted: string | null | undefined,
@@ -147,7 +152,7 @@ class LinesFile {
     let [at, count, span] = [limit, 0, PAGE_BYTES];
     let end: number | undefined;
     let leaf: string | undefined;
-    while (at > 0 && count < PAGE_ENTRIES && wanted !== null && !signal.aborted) {
+    while (at > 0 && count < PAGE_ENTRIES && !signal.aborted) {
       const start = Math.max(0, at - span);
       const bytes = await this.read(start, at, signal);
       const [first, last] = [start === 0 ? 0 : bytes.indexOf(NEWLINE) + 1, bytes.lastIndexOf(NEWLINE) + 1];
@@ -156,10 +161,17 @@ class LinesFile {
         span *= 4;
         continue;
       }
-      if (first >= last && start > 0 && last > 0) found.push([{ id: `@${at}`, kind: "note", text: LEFT_OUT }]);
+      if (first >= last && start > 0 && last > 0) {
+        found.push([{ id: `@${at}`, kind: "note", text: LEFT_OUT }]);
+        // The path may lead through that record, and what comes before it must not be taken for rewound.
+        if (wanted !== null) wanted = undefined;
+      }
       for (const { entries, node } of this.readingsOf(bytes.subarray(first, last), start + first).reverse()) {
         if (node && wanted !== undefined && node.id !== wanted) {
           if (justBefore(node.id) === wanted) wanted = undefined;
+          found.push(entries.map(asRewound));
+          // A page reaches past rewound turns to current ones, if there are any.
+          if (wanted === null) count += entries.length;
           continue;
         }
         if (node) [leaf, wanted] = [leaf ?? node.id, node.parent];
@@ -168,7 +180,7 @@ class LinesFile {
       }
       [at, span] = [first < last ? start + first : start, PAGE_BYTES];
     }
-    const older = at > 0 && wanted !== null ? JSON.stringify([at, wanted]) : null;
+    const older = at > 0 ? JSON.stringify(wanted === undefined ? [at] : [at, wanted]) : null;
     return { page: { entries: found.reverse().flat(), older }, end: end ?? 0, leaf };
   }
 

@@ -41,6 +41,8 @@ export interface ChatEntry {
   images?: ChatImage[];
   /** Set on a shell command that the person ran with `!`, and on `images` that they attached. */
   byPerson?: boolean;
+  /** The person has gone back to before this entry, so the agent no longer has it. */
+  rewound?: boolean;
 }
 
 export interface ChatPage {

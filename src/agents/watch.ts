@@ -42,10 +42,11 @@ export async function transcriptOf(target: Target, agents: Agents): Promise<Foun
   return transcriptNamed(target.session.machine, agents.programIn(target), id, agents.chats.takenBackIn(target));
 }
 
-/** Returns the last page of the conversation in the pane, which is empty if ovvi cannot read it. */
+/** Returns the current entries of the last page of the conversation in the pane, or none if ovvi cannot read it. */
 export async function latestEntries(target: Target, agents: Agents): Promise<ChatEntry[]> {
   const found = await transcriptOf(target, agents);
-  for await (const page of found?.transcript.follow(AbortSignal.timeout(READ_MS)) ?? []) return page.entries;
+  for await (const page of found?.transcript.follow(AbortSignal.timeout(READ_MS)) ?? [])
+    return page.entries.filter(({ rewound }) => !rewound);
   return [];
 }
 

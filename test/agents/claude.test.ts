@@ -9,7 +9,7 @@ const ID = crypto.randomUUID();
 const FILE = `projects/-tmp-project/${ID}.jsonl`;
 const linesOf = (...records: unknown[]) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
 
-test("a recorded conversation reads as it went, without the harness's lines or what was rewound", async () => {
+test("a recorded conversation reads as it went, without the harness's lines, and with what was rewound marked", async () => {
   await using home = new Home();
   home.write(`.claude/${FILE}`, fixture("claude.jsonl"));
   const entries = await firstPage(claude, home, ID);
@@ -39,6 +39,8 @@ test("a recorded conversation reads as it went, without the harness's lines or w
     "note: Unknown command: /nonsense",
     "prompt: one\ntwo\nthree\nfour",
     "note: API Error: 400 The model refuses.",
+    "rewound prompt: A wrong turn",
+    "rewound answer: A dead end.",
     "prompt: Take a while",
     "Bash: sleep 4",
     "prompt: And hurry",
@@ -49,7 +51,6 @@ test("a recorded conversation reads as it went, without the harness's lines or w
     "output: Resume cancelled",
   ]);
   expect(entries.filter(({ denied }) => denied).map(({ text }) => text)).toEqual(["rm new.txt"]);
-  expect(fixture("claude.jsonl")).toContain("A dead end.");
   expect(entries.find(({ tool }) => tool === "Shell")).toMatchObject({ output: "mine", failed: false });
   expect(entries[2]).toMatchObject({ output: "one\nhello\nthree", failed: false });
   expect(entries.flatMap(({ edits }) => edits ?? [])).toEqual([

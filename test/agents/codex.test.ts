@@ -1,6 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { readFileSync, utimesSync } from "node:fs";
 import { codex } from "../../src/agents/codex/agent.ts";
+import { readRecord } from "../../src/agents/codex/records.ts";
 import { localMachine } from "../../src/machine/local/index.ts";
 import { Home } from "../support/home.ts";
 import { until } from "../support/wait.ts";
@@ -19,6 +20,11 @@ async function entriesOf(home: Home, thread = FIRST) {
   for await (const page of codex.transcript(machineOf(home), thread).follow(new AbortController().signal))
     return page.entries;
 }
+
+test("a rollback in the earlier format says how many turns it undid", () => {
+  const record = { type: "event_msg", payload: { type: "thread_rolled_back", num_turns: 2 } };
+  expect(readRecord(record, "@0").entries).toEqual([{ id: "@0", kind: "note", text: "Rewound by 2 turns" }]);
+});
 
 test("Codex is started without its daemon, so that its terminal holds the conversation", async () => {
   await using home = new Home();

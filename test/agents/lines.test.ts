@@ -6,6 +6,7 @@ import { Home } from "../support/home.ts";
 import { until } from "../support/wait.ts";
 
 const line = (text: string, more = {}) => `${JSON.stringify({ text, ...more })}\n`;
+const textOf = ({ text, rewound }) => (rewound ? `(${text})` : text);
 
 /** Follows a transcript whose records are `{text}`, with `id` and `parent` in a tree. */
 function follow(home: Home, contents: string) {
@@ -30,7 +31,7 @@ function follow(home: Home, contents: string) {
   void (async () => {
     for await (const { entries, reset, older } of transcript.follow(stop.signal)) {
       if (reset) Object.assign(seen, { texts: [], older, resets: seen.resets + 1 });
-      seen.texts = seen.texts.concat(entries.map(({ text }) => text));
+      seen.texts = seen.texts.concat(entries.map(textOf));
     }
   })();
   const shows = (...texts: string[]) => until(() => seen.resets > 0 && Bun.deepEquals(seen.texts, texts), `${texts}`);
@@ -39,7 +40,7 @@ function follow(home: Home, contents: string) {
     let texts = seen.texts;
     for (let cursor = seen.older; cursor; ) {
       const page = await transcript.older(cursor, stop.signal);
-      texts = page.entries.map(({ text }) => text).concat(texts);
+      texts = page.entries.map(textOf).concat(texts);
       cursor = page.older;
     }
     return texts;
@@ -90,20 +91,34 @@ test("a long one is read from its end, an append costs only its own bytes, and t
 
 test("a record over 16 MiB hides no other, and is said to be left out", async () => {
   await using home = new Home();
-  const { all } = follow(home, line("before") + line("huge", { padding: "x".repeat(20 * 2 ** 20) }) + line("after"));
+  const { all } = follow(
+    home,
+    line("before", { id: "a", parent: null }) +
+      line("huge", { id: "b", parent: "a", padding: "x".repeat(20 * 2 ** 20) }) +
+      line("after", { id: "c", parent: "b" }),
+  );
   expect(await all()).toEqual(["before", expect.stringContaining("over 16 MiB"), "after"]);
 });
 
-test("of a tree, only the path to the last record shows", async () => {
+test("of a tree, all but the path to the last record is marked as rewound", async () => {
   await using home = new Home();
   const node = (id: string, parent: string | null) => line(id, { id, parent });
   const { path, seen, shows } = follow(home, node("a", null) + node("b", "a") + node("c", "a"));
-  await shows("a", "c");
+  await shows("a", "(b)", "c");
   appendFileSync(path, node("d", "c"));
-  await shows("a", "c", "d");
+  await shows("a", "(b)", "c", "d");
   expect(seen.resets).toBe(1);
   appendFileSync(path, node("e", "b"));
-  await shows("a", "b", "e");
+  await shows("a", "b", "(c)", "(d)", "e");
+});
+
+test("the turns before a new root are rewound on every page", async () => {
+  await using home = new Home();
+  const ids = Array.from({ length: 100 }, (_, n) => `old ${n}`);
+  const old = ids.map((id, n) => line(id, { id, parent: ids[n - 1] ?? null, padding: "x".repeat(8000) })).join("");
+  const anew = follow(home, old + line("new", { id: "new", parent: null }));
+  expect(await anew.all()).toEqual([...ids.map((id) => `(${id})`), "new"]);
+  expect(anew.seen.older).not.toBeNull();
 });
 
 test("a first prompt that is longer than a page is still the title", async () => {

@@ -5,7 +5,7 @@ import { pi } from "../../src/agents/pi/agent.ts";
 import { Home } from "../support/home.ts";
 import { askingScreens, firstPage, fixture, machineAt, outline } from "./recorded.ts";
 
-test("a recorded conversation reads as it went, without the branch that was left", async () => {
+test("a recorded conversation reads as it went, with the branch that was left marked", async () => {
   await using home = new Home();
   const entries = await firstPage(pi, home, home.write("session.jsonl", fixture("pi.jsonl")));
   expect(outline(entries)).toEqual([
@@ -25,6 +25,8 @@ test("a recorded conversation reads as it went, without the branch that was left
     expect.stringMatching(/^note: 400 .*The model refuses/),
     "bash: echo mine",
     "note: Conversation compacted",
+    "rewound prompt: A wrong turn",
+    "rewound answer: A dead end.",
     "prompt: Thank you",
     "answer: You are welcome.",
   ]);

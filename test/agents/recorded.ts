@@ -25,7 +25,10 @@ export async function firstPage(agent: Agent, home: Home, conversation: string) 
 }
 
 export function outline(entries: ChatEntry[]) {
-  return entries.map(({ kind, tool, text, failed }) => `${tool ?? kind}${failed ? " failed" : ""}: ${text}`);
+  return entries.map(
+    ({ kind, tool, text, failed, rewound }) =>
+      `${rewound ? "rewound " : ""}${tool ?? kind}${failed ? " failed" : ""}: ${text}`,
+  );
 }
 
 /** The names of the recorded screens on which the agent asks something. */

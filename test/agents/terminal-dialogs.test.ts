@@ -58,10 +58,14 @@ test.each(NAMES)("%s's recorded hooks and transcript give the states that the re
     expect(found.slice(3, 5).map(([, , text]) => text)).toEqual(["Run command: rm -rf one", "Run command: rm -rf two"]);
 });
 
-test("gemini's conversation has each turn once, with the stopped and the failed, and without the rewound", async () => {
+test("gemini's conversation has each turn once, with the stopped and the failed, and with the rewound marked", async () => {
   await using home = new Home();
   const entries = await firstPage(gemini, home, home.write("session.jsonl", fixture("gemini.jsonl")));
-  const texts = (kind: string) => entries.filter((entry) => entry.kind === kind).map(({ text }) => text);
+  const texts = (kind: string) => entries.filter((one) => one.kind === kind && !one.rewound).map(({ text }) => text);
+  expect(outline(entries.filter(({ rewound }) => rewound))).toEqual([
+    "rewound prompt: A wrong turn",
+    "rewound answer: Scripted",
+  ]);
   expect(texts("prompt")).toEqual(["Do the work", "Remove both", "Change the greeting", "Ask me", "Hang", "Fail"]);
   expect(texts("answer")).toEqual(["I will work.", "It **worked**.", "Both are gone.", "Edited.", "Asked."]);
   expect(texts("note")).toEqual([

@@ -23,6 +23,16 @@ test("a run has two calls or more, takes in thinking, and ends at words and at t
   );
 });
 
+test("rewound turns are one run, which no current call joins", () => {
+  const rewound = [said("prompt"), call("Bash"), said("answer"), said("prompt"), call("Read")].map((entry) => ({
+    ...entry,
+    rewound: true,
+  }));
+  const stretches = stretchesOf([call("Bash"), ...rewound, call("Bash")]);
+  expect(stretches.map(({ isRun }) => isRun)).toEqual([false, true, false]);
+  expect(summariseRun(stretches[1].entries).words).toBe("Rewound: 2 turns that the agent no longer has");
+});
+
 test("a run's line counts each file once, and claims nothing of a call that has failed or has no result", () => {
   const edits = [{ path: "/a", hunks: "@@ -1,2 +1,3 @@\n-old\n+new\n+more\n same\n" }];
   const run = [

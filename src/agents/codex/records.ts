@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import * as v from "valibot";
+import { counted } from "../../text/count.ts";
 import { deletedFile, newFile } from "../blocks.ts";
 import { imagesAmong } from "../images.ts";
 import type { Reading } from "../lines.ts";
@@ -51,6 +52,8 @@ const Event = v.object({
     v.object({ type: v.literal("item_completed"), item: Item }),
     v.object({ type: v.literal("task_complete"), error: Failure }),
     v.object({ type: v.literal("turn_aborted") }),
+    // Only the earlier format keeps the turns that the person went back from.
+    v.object({ type: v.literal("thread_rolled_back"), num_turns: v.number() }),
     v.object({ type: v.picklist(["error", "user_message", "agent_message"]), message: v.string() }),
   ]),
 });
@@ -98,6 +101,8 @@ function eventContent(event: v.InferOutput<typeof Event>["payload"]): Content {
       return { kind: "note", text: event.error?.message };
     case "turn_aborted":
       return { kind: "note", text: "Interrupted" };
+    case "thread_rolled_back":
+      return { kind: "note", text: `Rewound by ${counted(event.num_turns, "turn")}` };
     case "error":
       return { kind: "note", text: event.message };
     case "user_message":

@@ -26,7 +26,7 @@ export function Entries({ stretches, state, atEnd, viewport }: Props): VNode {
   const [kept] = useState(() => new Set<string>());
   const last = stretches.at(-1);
   if (!atEnd && last && !last.isRun) for (const { id } of last.entries) kept.add(id);
-  const lastPrompt = stretches.findLastIndex(({ entries }) => entries[0]?.kind === "prompt");
+  const lastPrompt = stretches.findLastIndex(({ entries }) => entries[0]?.kind === "prompt" && !entries[0].rewound);
   const liveFrom = isAtRest(state) || state === "ended" ? stretches.length : lastPrompt;
 
   function toggle(entries: readonly ChatEntry[], open: boolean): void {
@@ -38,7 +38,8 @@ export function Entries({ stretches, state, atEnd, viewport }: Props): VNode {
     const id = (target as Element).closest<HTMLElement>('[data-kind]:not([data-kind="run"])')?.dataset.id;
     if (id !== undefined) kept.add(id);
   }
-  function standsOut({ id, kind, failed, images, answers }: ChatEntry): boolean {
+  function standsOut({ id, kind, failed, images, answers, rewound }: ChatEntry): boolean {
+    if (rewound) return false;
     return (kind === "tool" && failed === undefined) || (images ?? answers) !== undefined || kept.has(id);
   }
 

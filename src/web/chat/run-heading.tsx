@@ -12,7 +12,7 @@ interface Props {
   toggle(): void;
 }
 
-/** The line that stands for a run of tool calls. */
+/** The line that stands for a run. */
 export function RunHeading({ entries, unended, open, toggle }: Props): VNode {
   const { words, failed, denied, unended: left, added, removed } = useMemo(() => summariseRun(entries), [entries]);
   return (

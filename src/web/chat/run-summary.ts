@@ -40,6 +40,17 @@ function fileCount(calls: readonly ChatEntry[]): number {
 
 /** Counts only the calls that were allowed and have a result, since any other may never have run. */
 export function summariseRun(entries: readonly ChatEntry[]): RunSummary {
+  if (entries[0]?.rewound) {
+    const turns = counted(entries.filter(({ kind }) => kind === "prompt").length || 1, "turn");
+    return {
+      words: `Rewound: ${turns} that the agent no longer has`,
+      failed: 0,
+      denied: 0,
+      unended: 0,
+      added: 0,
+      removed: 0,
+    };
+  }
   const calls = entries.filter(({ kind }) => kind === "tool");
   const ended = calls.filter(({ failed }) => failed !== undefined);
   const made = ended.filter(({ denied }) => !denied);

@@ -91,6 +91,6 @@ function isAmong(entries: readonly ChatEntry[], { state, text }: MessageView): b
   const start = text.replace(/…$/, "").replace(/\s/g, "");
   const from = state === "delivered" ? -RECENT_ENTRIES : entries.findLastIndex(({ kind }) => kind !== "prompt") + 1;
   const isSame = (entry: ChatEntry): boolean =>
-    entry.kind === "prompt" && (entry.text ?? "").replace(/\s/g, "").startsWith(start);
+    entry.kind === "prompt" && !entry.rewound && (entry.text ?? "").replace(/\s/g, "").startsWith(start);
   return entries.slice(from).some(isSame);
 }
