@@ -42,6 +42,19 @@ test("what is typed and pasted while xterm.js loads arrives once and in order, a
   expect((await tmux.screen()).trim()).toBe("ready Hi^?pasted^A!end");
 });
 
+test("the terminal that had the keys has them again after a reload, and an Enter alone does not reach it", async () => {
+  await using home = new Home();
+  const { tmux, page, release } = await withXtermHeld(home);
+  release();
+  await page.locator(".xterm-screen").click();
+  await page.reload();
+  await page.locator(".pane:focus .xterm-rows").getByText("ready").waitFor();
+  await page.keyboard.press("Enter");
+  await page.keyboard.type("again");
+  await tmux.shows("again");
+  expect((await tmux.screen()).trim()).toBe("ready again");
+});
+
 test("a phone fetches xterm.js for a terminal, and not for Home", async () => {
   await using home = new Home();
   const phone = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };

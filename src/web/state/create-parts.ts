@@ -5,7 +5,7 @@ import { BrowserState } from "./browser-state.ts";
 import { watchBuild } from "./build.ts";
 import { CommentKeeper } from "./comment-keeper.ts";
 import { DraftKeeper } from "./draft-keeper.ts";
-import { keepFocus } from "./focus.ts";
+import { keepFocus, keepFocusOverReloads } from "./focus.ts";
 import { HomeState } from "./home.ts";
 import { followItemLinks } from "./item-link.ts";
 import { isRefusal, ListenerLink } from "./link.ts";
@@ -49,6 +49,7 @@ export function createParts(): Parts {
     !link.revoked.value &&
     (screen.hasUnsaved() || drafts.hasUnsent.value || commentKeeper.unstored().length > 0 || uploads.isSending());
   const outdated = watchBuild(world);
+  keepFocusOverReloads(world.ready, outdated);
   // While the link is down, a reload would load the page of whatever program has the port.
   const mayReload = (): boolean => link.state.value === "open" && !wouldLoseWork() && !browserState.writing.value;
   effect(() => void (outdated.value && mayReload() && location.reload()));

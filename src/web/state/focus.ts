@@ -1,5 +1,8 @@
+import type { ReadonlySignal } from "@preact/signals";
+
 /** How long a pane that has just been shown has to draw the part that takes the keys. */
 const DRAWING_MS = 3000;
+const RELOADED_KEY = "ovvi.focus";
 
 /** Focuses a pane's frame at once. With `inside`, it then focuses the pane's `[data-main-focus]` when that appears. */
 export function focusPane(key: string, inside: boolean): void {
@@ -14,6 +17,19 @@ export function focusPane(key: string, inside: boolean): void {
     if (!main && performance.now() < end) requestAnimationFrame(attempt);
   }
   requestAnimationFrame(attempt);
+}
+
+/**
+ * After a reload, gives the focus to the frame of the pane that had it. An `outdated` page reloads by itself, perhaps in
+ * the middle of a line, and the rest of that line must not reach a terminal.
+ */
+export function keepFocusOverReloads(ready: ReadonlySignal<boolean>, outdated: ReadonlySignal<boolean>): void {
+  const key = sessionStorage.getItem(RELOADED_KEY);
+  if (key) ready.subscribe((isReady) => isReady && focusPane(key, false));
+  addEventListener("pagehide", () => {
+    const pane = outdated.peek() ? undefined : document.activeElement?.closest<HTMLElement>("[data-pane-key]");
+    sessionStorage.setItem(RELOADED_KEY, pane?.dataset.paneKey ?? "");
+  });
 }
 
 /** Gives the focus to the tabs of an agent's screen, where no key that was meant for the last screen does anything. */
