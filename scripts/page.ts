@@ -6,6 +6,9 @@ import { type BundledPage, checkedScripts, type PageFile } from "./page-scripts.
 /** Brotli's highest level saves a twelfth and is twenty times slower, so only what a phone waits for gets it. */
 const [USUAL_LEVEL, HIGHEST_LEVEL] = [9, 11];
 
+/** These browsers read nested rules, so the sheet need not be flattened. Bun's types do not have the option yet. */
+const OLDEST_BROWSERS = { cssTarget: ["chrome140", "firefox133", "safari18.2"] };
+
 /** Returns the page and every file that it loads, by address, and the markup to add to the page's head. */
 export async function bundlePage(root: string, overrides: Partial<Bun.BuildConfig> = {}): Promise<BundledPage> {
   const { outputs, metafile } = await Bun.build({
@@ -18,6 +21,7 @@ export async function bundlePage(root: string, overrides: Partial<Bun.BuildConfi
     // Each script is a request, and one more turn of checking hashes.
     minChunkSize: 4096,
     minify: true,
+    ...OLDEST_BROWSERS,
     publicPath: "/",
     metafile: true,
     // The bundler would put the font for maths into the sheet, which every first load waits for.

@@ -8,8 +8,8 @@ type Needs = Record<string, Hashed[] | undefined>;
 
 /**
  * Defines `importChecked`, which the build puts in place of every lazy `import()`. A script can read the credential, so
- * it runs only if it has the hash that the page came with. It is fetched only while the link is open, because the
- * browser would keep a connection to another program on the port, and send later requests over it.
+ * it runs only if it has the hash that the page came with. Once the page has started, it is fetched only while the
+ * link is open, because the browser would keep a connection to another program on the port, and use it again.
  */
 export function checkScripts(link: ListenerLink): void {
   const index: { own: Needs; others: Hashed } = JSON.parse(document.getElementById("script-hashes")?.textContent ?? "");
