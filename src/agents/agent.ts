@@ -1,3 +1,4 @@
+import type { Conversation } from "../machine/conversations.ts";
 import type { Machine } from "../machine/machine.ts";
 import type { Foreground } from "../session/controls.ts";
 import type { ImageKind } from "./image-kinds.ts";
@@ -27,6 +28,12 @@ export interface ShownCheck {
   title?: string;
 }
 
+export interface RunningProgram {
+  argv: string[];
+  /** The earliest time at which it can have started, by the machine's own clock. */
+  started: number;
+}
+
 export interface StoredTranscript extends Transcript {
   /** Returns the absolute path of the file that holds the conversation, once that is known. */
   locate(signal: AbortSignal): Promise<string | undefined>;
@@ -49,6 +56,8 @@ export interface Agent {
   switchesSilently?: boolean;
   /** Set if none of the agent's files says which conversations are open. */
   leavesNoLock?: boolean;
+  /** Set if the agent writes to each conversation that it opens, which can show that a process has not opened this one. */
+  neverOpened?(machine: Machine, conversation: Conversation, process: RunningProgram): Promise<boolean>;
   /** Opens a transcript. `conversation` is untrusted, because any process that reaches herdr can set it. */
   transcript(machine: Machine, conversation: string): StoredTranscript;
   /** Set if the agent's terminal can turn to another conversation with no hook's event. */

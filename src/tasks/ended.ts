@@ -58,8 +58,9 @@ export class EndedConversations {
   async toResume(machine: Machine, program: string, id: string): Promise<Conversation> {
     const found = await this.find(machine, program, id);
     if (found.runs) throw new OvviError("busy", `that conversation still runs on ${machine.name}`);
-    if (!(await loadAgent(program))?.leavesNoLock) return found;
-    const pid = await findStranger(machine, found, await this.knownProcesses(machine));
+    const agent = await loadAgent(program);
+    if (!agent?.leavesNoLock) return found;
+    const pid = await findStranger(machine, agent, found, await this.knownProcesses(machine));
     if (!pid) return found;
     const doubt = `${program} runs on ${machine.name} as process ${pid}, and may have that conversation open`;
     throw new OvviError("busy", `${doubt}; quit it first. Its hooks, from \`ovvi setup ${program}\`, would tell`);

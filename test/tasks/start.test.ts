@@ -1,7 +1,8 @@
 import { expect, test } from "bun:test";
-import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, utimesSync } from "node:fs";
 import { loadAgent } from "../../src/agents/table.ts";
 import { commandLineOf, isAlive } from "../../src/client/processes.ts";
+import { codeOf } from "../../src/protocol/errors.ts";
 import { branchFromPrompt } from "../../src/text/branch-name.ts";
 import { testWith } from "../support/needs.ts";
 import { Repository } from "../support/repository.ts";
@@ -227,6 +228,34 @@ tmuxTest("a pi with no hooks holds back Resume in its own folder alone, and one 
   expect((await resume("two")).code).toBe(0);
   await until(async () => (await home.tmux("list-panes", "-aF", "#{pane_current_command}")).includes("pi"));
   expect((await resume("three")).code).toBe(0);
+});
+
+test("a Gemini with no hooks holds back only the conversations that it may have opened", async () => {
+  await using home = await listenerForTasks();
+  const longAgo = new Date(2020, 0);
+  home.write(".gemini/tmp/shop/.project_root", home.at("shop"));
+  async function start(...words: string[]) {
+    const script = home.write("bin/gemini", "read -r _");
+    const { pid } = home.spawn(["bash", "-c", 'exec -a node sh "$@" <> "$HOME/fifo"', "", script, ...words], {
+      cwd: home.at("shop"),
+    });
+    await until(() => commandLineOf(pid).startsWith("node "));
+  }
+  function write(id: string, ...last: object[]) {
+    const said = { id: "a", type: "user", content: [{ text: "Hello" }] };
+    const records = [{ sessionId: id }, said, ...[{ lastUpdated: longAgo }, ...last].map(($set) => ({ $set }))];
+    const text = records.map((record) => `${JSON.stringify(record)}\n`).join("");
+    return home.write(`.gemini/tmp/shop/chats/session-1-${id}.jsonl`, text);
+  }
+  const outcome = (id: string) => home.services.ended.toResume(home.machine, "gemini", id).then(() => "free", codeOf);
+  await home.run(["mkfifo", home.at("fifo")]);
+  await start();
+  utimesSync(write("untouched"), longAgo, longAgo);
+  write("summarised", { summary: "A greeting" });
+  write("reopened", { sessionId: "reopened" }, { summary: "A greeting" });
+  expect(await Promise.all(["untouched", "summarised", "reopened"].map(outcome))).toEqual(["free", "free", "busy"]);
+  await start("--resume", "latest");
+  expect(await outcome("untouched")).toBe("busy");
 });
 
 test("from a plain shell, a task gets a tab in the herdr that runs, and takes no focus", async () => {

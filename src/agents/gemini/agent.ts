@@ -4,6 +4,7 @@ import type { Foreground } from "../../session/controls.ts";
 import type { Agent, Launch, LaunchRequest } from "../agent.ts";
 import { isTranscriptPath, lastRecordsWith, linesTranscript } from "../lines.ts";
 import { lookUp } from "../look-up.ts";
+import { neverOpened } from "./opened.ts";
 import { readRecord } from "./records.ts";
 import { asks, stopKeys, typed, works } from "./screen.ts";
 import { skipsTrustDialog } from "./trust.ts";
@@ -31,6 +32,7 @@ done`;
 export const gemini: Agent = {
   name: "gemini",
   leavesNoLock: true,
+  neverOpened,
   stopKeys,
   images: ["PNG", "JPEG", "WebP", "HEIC"],
   launch,

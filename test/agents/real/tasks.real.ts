@@ -193,6 +193,28 @@ test.each(["gemini", "pi", "opencode"])("%s, started by hand with no hooks, is n
   await until(async () => (await resume()).code === 0, "Resume to work", START_MS);
 });
 
+test("a gemini with no hooks holds back an earlier conversation only once it has opened it", async () => {
+  await using home = new Home();
+  tappedModel(home, "gemini");
+  home.write(".profile", `export PATH='${home.env.PATH}'`);
+  const tmux = (...words: string[]) => home.run(["tmux", ...words]);
+  home.defer(() => tmux("kill-server"));
+  await home.serve();
+  await home.run(["gemini", "-p", "Cherry"], { cwd: home.at("project") });
+  const [[{ id }], written] = [(await home.ovvi(["agents", "--ended", "--json"])).json, Date.now()];
+  await until(() => Date.now() > written + 3000, "`ps` to tell the two times apart");
+  const { sees, say, press } = await stage(home, ["gemini"]);
+  await until(() => sees("Type your message").catch(() => false), "its box", START_MS);
+  const resume = () => home.ovvi(["agent", "gemini", "--resume", id, "--json"]);
+  expect((await resume()).code).toBe(0);
+  await tmux("kill-server");
+  await say("/resume");
+  await sees("Chat Sessions");
+  await press("Enter");
+  await sees("> Cherry");
+  expect((await resume()).json.error?.code).toBe("busy");
+});
+
 test("claude that is refused its folder waits to be started again, with its prompt", async () => {
   await using home = new Home();
   const model = tappedModel(home, "claude");
