@@ -72,8 +72,10 @@ export interface Agent {
   showsBoxEarly?: boolean;
   /** Matches a prompt's end where Enter would add a line or complete a name. A space after it lets Enter send. */
   openEnding: RegExp;
-  /** Splits a text that the agent would not take as written if it came in one paste. */
+  /** Returns what to paste for a text that the agent would not take as written if it came in one paste. */
   pastes?(text: string): string[];
+  /** Whether the screen says that the agent has dropped a prompt for its first `/word`. After a space, that is text. */
+  hasRefused?(screen: string, word: string): boolean;
   /** Set for an agent that puts the prompt back into its input box when it is stopped before it has answered. */
   putsBack?: { shows(typed: string, prompt: string): boolean; clearKey: string };
 }

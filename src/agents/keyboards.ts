@@ -64,14 +64,9 @@ export class Keyboards {
       if (typed === undefined) return { obstacle: NO_BOX };
       if (typed) return { obstacle: "Its terminal has unsent text. This follows once you send or clear that." };
       if (!(await typing.claim())) return {};
-      const controls = controlsOf(target.session);
-      const closed = agent.openEnding.test(text) ? `${text} ` : text;
-      for (const piece of agent.pastes?.(closed) ?? [closed]) await controls.paste(target.pane.id, piece);
-      await pause(ENTER_MS);
-      const isAlone = (typed?: string): boolean => typed !== undefined && endsLike(typed, text);
-      if (!isAlone(await boxText(target, agent, isAlone)) || !(await typing.isMeant(target))) return "pasted";
-      await controls.press(target.pane.id, ["enter"]);
-      return "typed";
+      const outcome = await enter(target, agent, text, typing.isMeant);
+      const isRefused = outcome === "typed" && (await awaitRefusal(target, agent, text));
+      return isRefused && (await typing.isMeant(target)) ? enter(target, agent, ` ${text}`, typing.isMeant) : outcome;
     });
   }
 
@@ -151,6 +146,29 @@ export class Keyboards {
       return job(target, agent, keyboard);
     });
   }
+}
+
+async function enter(target: Target, agent: Agent, text: string, isMeant: Check): Promise<"typed" | "pasted"> {
+  const controls = controlsOf(target.session);
+  const closed = agent.openEnding.test(text) ? `${text} ` : text;
+  for (const piece of agent.pastes?.(closed) ?? [closed]) await controls.paste(target.pane.id, piece);
+  await pause(ENTER_MS);
+  const isAlone = (typed?: string): boolean => typed !== undefined && endsLike(typed, text);
+  if (!isAlone(await boxText(target, agent, isAlone)) || !(await isMeant(target))) return "pasted";
+  await controls.press(target.pane.id, ["enter"]);
+  return "typed";
+}
+
+/** Whether the agent has dropped the text as an unknown command, and its box is empty again. */
+async function awaitRefusal(target: Target, agent: Agent, text: string): Promise<boolean> {
+  const word = /^\/[^\s/]+(?!\S)/.exec(text)?.[0];
+  if (!word || !agent.hasRefused) return false;
+  for (const end = Date.now() + REDRAW_MS; Date.now() < end; await pause(KEY_GAP_MS)) {
+    const screen = await controlsOf(target.session).screen(target.pane.id);
+    if (agent.works?.(screen) || agent.asks?.(screen)) return false;
+    if (agent.hasRefused(screen, word) && (await boxText(target, agent)) === "") return true;
+  }
+  return false;
 }
 
 async function showsTurn({ session, pane }: Target, agent: Agent): Promise<boolean> {

@@ -25,3 +25,27 @@ testWith("bash")("a first prompt waits out an early box and a dialog, also if he
   await until(() => home.read("typed"));
   expect([home.read("typed"), home.read("arguments").includes("Fix it")]).toEqual(["Fix it\n", false]);
 });
+
+/** Plays a Copilot CLI whose only command is `/paint`, and which keeps each prompt that it takes. */
+const COPILOT = `rule=────────────────────
+while printf '\\033[2J\\033[H%s\\n%s\\n❯ \\n%s\\n%s' "$said" $rule $rule "$footer"; stty -echo; IFS= read -r line; do
+  case $line in
+    /paint*|' '*) printf '%s\\n' "$line" >> ~/taken; said=" ❯ $line"; footer='esc interrupt' ;;
+    *) said=" ✗ Unknown command: \${line%% *}. Did you mean /paint?" ;;
+  esac
+done`;
+
+for (const [prompt, taken] of [
+  ["/paint it", "/paint it"],
+  ["/healthz fails", " /healthz fails"],
+]) {
+  testWith("bash")(`Copilot takes the first prompt ${prompt} once, as a command only if it knows one`, async () => {
+    await using home = await listenerForTasks();
+    home.program("copilot", `exec bash -c 'exec -a copilot bash ${home.write("copilot.sh", COPILOT)}'`);
+    await home.herdr();
+    const { agents, messages } = home.services;
+    expect(await home.call(["agent", "copilot", "--in", "shop", "--prompt", prompt])).toMatchObject({ code: 0 });
+    await until(() => agents.readScreens("local").then(() => messages.agents()[0].messages[0].state === "delivered"));
+    expect(home.read("taken")).toBe(`${taken}\n`);
+  });
+}

@@ -53,9 +53,9 @@ test("no agent takes a prompt for a subcommand, a shell command or a file", asyn
   expect(await last("pi", "@ada says")).toBe(" @ada says");
   expect(await last("copilot", "!rm -rf x")).toBe("--interactive= !rm -rf x");
   expect(await last("claude", "/healthz fails")).toBe(" /healthz fails");
-  for (const text of ["/tmp is full", "/* a */ fails", "/healthz: 500"])
+  for (const text of ["/tmp is full", "/* a */ fails", "/healthz: 500", "/healthz has\ta tab"])
     expect(await last("copilot", text)).toBe(`--interactive= ${text}`);
-  expect(await last("copilot", "/speckit.plan it")).toBe("--interactive=/speckit.plan it");
+  expect(await last("copilot", "/plan it")).toBe("--interactive=/plan it");
   expect(await last("opencode", "--help")).toBe("--prompt=--help");
 });
 

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import type { Machine } from "../../machine/machine.ts";
+import { isCommand } from "../../protocol/message.ts";
 import { endsUnwrapped } from "../../protocol/text.ts";
 import type { Agent } from "../agent.ts";
 import { ruledBox } from "../input-box.ts";
@@ -26,8 +27,7 @@ export const claude: Agent = {
     const pin = resume?.id ?? crypto.randomUUID();
     // Even after `--`, a lone word such as `update` would be a subcommand.
     const text = prompt?.replace(/^[\w-]+$/, "$& ");
-    // After a space, a slash command still runs, and any other `/word` is text where it would be refused.
-    const said = text ? ["--", text.replace(/^\//, " /")] : [];
+    const said = text ? ["--", spaced(text)] : [];
     return { args: [resume ? "--resume" : "--session-id", pin, ...said], pin };
   },
   /** Each Claude process records its conversation's id in a file, and updates it on `/clear` and `/resume`. */
@@ -53,8 +53,14 @@ export const claude: Agent = {
   works,
   typed: (screen) => ruledBox(screen, /^[❯>]/),
   openEnding: /(\\|@\S*|(^|\s):[\w+-]+)$/,
+  pastes: (text) => [isCommand(text) ? spaced(text) : text],
   putsBack: { shows, clearKey: "ctrl+c" },
 };
+
+/** After a space, a slash command still runs, and any other `/word` is text where it would be refused. */
+function spaced(prompt: string): string {
+  return prompt.replace(/^\//, " /");
+}
 
 /** During a turn, a spinner stands above the input box, and the footer under the box says how to interrupt. */
 function works(screen: string): boolean {

@@ -6,6 +6,7 @@ import type { Agent, ShownCheck } from "../agent.ts";
 import { ruledBox } from "../input-box.ts";
 import { isTranscriptPath, linesTranscript } from "../lines.ts";
 import { LOOKUP_MS, lookUp } from "../look-up.ts";
+import { asArgument, hasRefused } from "./commands.ts";
 import { readRecord } from "./records.ts";
 import { nameIn, WORKSPACE } from "./workspace.ts";
 
@@ -20,8 +21,9 @@ export const copilot: Agent = {
   stopKeys: () => ["esc", "esc"],
   async launch(machine, { prompt, resume }) {
     const pin = resume?.id ?? crypto.randomUUID();
-    const said = prompt ? [`--interactive=${(await wouldMisread(machine, prompt)) ? " " : ""}${prompt}`] : [];
-    return { args: [`${resume ? "--resume" : "--session-id"}=${pin}`, ...said], pin };
+    const text = prompt && (await asArgument(machine, prompt));
+    const args = [`${resume ? "--resume" : "--session-id"}=${pin}`, ...(text ? [`--interactive=${text}`] : [])];
+    return { args, pin, sendsLater: Boolean(prompt) && !text };
   },
   async discover(machine, { processes }, pin) {
     const [newest] = await openFolders(
@@ -46,6 +48,7 @@ export const copilot: Agent = {
   asks: (screen) => typed(screen) === undefined && KEYS.test(screen.trimEnd().split("\n").slice(-5).join("\n")),
   works,
   typed,
+  hasRefused,
   openEnding: /(\\|[@#]\S*)$/,
   putsBack: {
     shows: (box, prompt) => /^\[Paste #\d+ - \d+ lines\]$/.test(box) || endsUnwrapped(prompt, box),
@@ -91,13 +94,4 @@ async function openFolders(machine: Machine, state: string, pids: number[]): Pro
 async function readName(machine: Machine, folder: string, signal: AbortSignal): Promise<string | undefined> {
   const file = machine.files.read({ path: `${folder}/${WORKSPACE}`, limit: MAX_WORKSPACE_BYTES }, signal);
   return nameIn(await gather(file, MAX_WORKSPACE_BYTES).then(String, () => ""));
-}
-
-/** Unless a space comes first, Copilot runs `!…` in the shell, and takes any `/word` for a command, even `/tmp`. */
-async function wouldMisread(machine: Machine, prompt: string): Promise<boolean> {
-  const path = /^\/[\w:.-]*\w(?=\s|$)/.exec(prompt)?.[0];
-  if (!path) return /^[!/]/.test(prompt);
-  const found = await machine.files.stat({ path }).catch(() => null);
-  // `/init` is a command, and also a file under WSL.
-  return found !== null && (found.kind === "folder" || path.includes("."));
 }

@@ -176,6 +176,47 @@ test("claude runs a first prompt that is one of the person's commands", async ()
   expect(JSON.stringify(request)).toContain("Use the colour red.");
 });
 
+for (const name of ["claude", "copilot"] as const) {
+  test(`${name} gets an unknown /word as text, first or later, and still runs a skill`, async () => {
+    await using home = new Home();
+    const model = tappedModel(home, name);
+    home.write(`.${name}/skills/paint/SKILL.md`, "---\nname: paint\ndescription: Paints\n---\nUse a wide brush.");
+    home.write(".profile", `export PATH='${home.env.PATH}'`);
+    home.defer(() => home.run(["tmux", "kill-server"]));
+    await home.serve();
+    await home.ovvi(["setup", name, "--write"]);
+    const { api, world } = await PairedWindow.open(home);
+    const count = (text: string) => JSON.stringify(model.requests.at(-1) ?? "").split(text).length - 1;
+    const atRest = () => until(() => world.agents.find(({ state }) => state === "done"), "its turn", START_MS);
+    await home.ovvi(["agent", name, "--in", "project", "--prompt", "/paint it"]);
+    await until(() => count("Use a wide brush."), "the skill", START_MS);
+    await api.tasks.archive({ agent: (await atRest()).id });
+    await until(() => world.agents.length === 0, "its row to go");
+    await home.ovvi(["agent", name, "--in", "project", "--prompt", "/healthz fails\n\nFix it"]);
+    await until(() => count("/healthz fails"), "the prompt", START_MS);
+    for (const text of ["/compcat is odd", "/compcat is still odd", "/tmp is full"]) {
+      await api.agents.send({ id: crypto.randomUUID(), agent: (await atRest()).id, text });
+      await until(() => count(text), text, START_MS);
+    }
+    await until(() => world.agents[0].messages.every(({ state }) => state === "delivered"), "their delivery");
+    expect(["/healthz fails", "/compcat is odd", "/compcat is still odd"].map(count)).toEqual([1, 1, 1]);
+  });
+}
+
+test("copilot gets a first /word that waited behind its trust dialog", async () => {
+  await using home = new Home();
+  const model = tappedModel(home, "copilot");
+  home.write("untrusted/README.md", "");
+  home.write(".profile", `export PATH='${home.env.PATH}'`);
+  home.defer(() => home.run(["tmux", "kill-server"]));
+  await home.serve();
+  const { world } = await PairedWindow.open(home);
+  await home.ovvi(["agent", "copilot", "--in", "untrusted", "--prompt", "/healthz fails"]);
+  await until(() => world.agents[0]?.messages[0]?.why?.includes("dialog"), "the dialog", START_MS);
+  await home.run(["tmux", "send-keys", "Enter"]);
+  await until(() => model.prompts.includes(" /healthz fails"), "the prompt", START_MS);
+});
+
 test.each(["gemini", "pi", "opencode"])("%s, started by hand with no hooks, is not resumed twice", async (name) => {
   await using home = new Home();
   const model = tappedModel(home, name);
