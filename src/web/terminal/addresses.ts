@@ -1,4 +1,6 @@
 import type { IBuffer, IBufferCellPosition, IBufferRange } from "@xterm/xterm";
+import type { HistoryRow } from "../../session/terminal.ts";
+import { withoutEscapes } from "../../text/cells.ts";
 import { FILE_LINE_IN_TEXT } from "../../text/file-line.ts";
 
 const ADDRESS = /https?:\/\/[^\s"<>`\u2500-\u259f\u3000-\u303f\uff00-\uffef]+/;
@@ -8,12 +10,22 @@ const CLOSERS: Record<string, string> = { ")": "(", "]": "[", "}": "{" };
 /** How far an address is followed above and below the row asked about. */
 const MOST_ROWS = 30;
 
+/** Matches a row that could be the rest of an address, and is not a shell's prompt. */
+const LONE_WORD = /^[!-~]*[\w=/-]$/;
+
+export interface Address {
+  text: string;
+  range: IBufferRange;
+  /** Each row that the address is on, and its part of the address. */
+  pieces: { row: string; part: string }[];
+}
+
 /**
  * Returns the plain addresses and file lines that touch a row. Rows and columns count from 1. Frames do not say which
  * rows have wrapped, so a row that is full to its last column is taken to continue in the next, unless that begins
  * an address of its own.
  */
-export function addressesAt(buffer: IBuffer, cols: number, row: number): { text: string; range: IBufferRange }[] {
+export function addressesAt(buffer: IBuffer, cols: number, row: number): Address[] {
   const cellAt = (x: number, y: number): string => {
     const cell = buffer.getLine(y - 1)?.getCell(x - 1);
     return cell?.getWidth() === 0 ? "" : cell?.getChars() || " ";
@@ -39,8 +51,35 @@ export function addressesAt(buffer: IBuffer, cols: number, row: number): { text:
     const address = withoutPunctuation(found);
     const [start, end] = [places[index], places[index + address.length - 1]];
     const target = groups?.path ? `${groups.path}:${groups.line}` : address;
-    return start && end && start.y <= row && row <= end.y ? { text: target, range: { start, end } } : [];
+    if (!start || !end || start.y > row || row > end.y) return [];
+    const pieces = Array.from({ length: end.y - start.y + 1 }, (_, at) => ({
+      row:
+        buffer
+          .getLine(start.y + at - 1)
+          ?.translateToString()
+          .trimEnd() ?? "",
+      part: address
+        .split("")
+        .filter((_, offset) => places[index + offset]?.y === start.y + at)
+        .join(""),
+    }));
+    return { text: target, range: { start, end }, pieces };
   });
+}
+
+/** Cuts an address where the pane's history says that a line has ended, and returns what is left of it on `row`. */
+export function withinLine({ text, range, pieces }: Address, row: number, history: HistoryRow[]): string | undefined {
+  const known = history.map((one) => withoutEscapes(one.text).trimEnd());
+  const top = known.findLastIndex((_, y) => pieces.every((piece, at) => piece.row === known[y + at]));
+  const ends = pieces.slice(1).map((_, at) => top >= 0 && !history[top + at]?.wraps);
+  // A program that breaks an address by itself, as for a login, breaks every row and puts nothing else on them.
+  const isOwnBreak = ends.every(Boolean) && pieces.every(({ row, part }) => row === part && LONE_WORD.test(row));
+  if (isOwnBreak || !ends.includes(true)) return text;
+  const at = row - range.start.y;
+  const [first, last] = [ends.slice(0, at).lastIndexOf(true) + 1, [...ends, true].indexOf(true, at)];
+  const line = pieces.slice(first, last + 1).map(({ part }) => part);
+  const [found] = line.join("").match(LINK) ?? [];
+  return found && withoutPunctuation(found);
 }
 
 /** Strips a sentence's closing punctuation from an address, and any closing bracket that the address did not open. */

@@ -1,37 +1,59 @@
 import { type ReadonlySignal, signal } from "@preact/signals";
-import type { Terminal } from "@xterm/xterm";
-import { addressesAt } from "./addresses.ts";
+import type { ILink, Terminal } from "@xterm/xterm";
+import type { HistoryRow } from "../../session/terminal.ts";
+import { type Address, addressesAt, withinLine } from "./addresses.ts";
 import { type LinkTarget, plainTarget } from "./link-target.ts";
 import { DOUBLE_CLICK_MS, readsMouse } from "./mouse.ts";
+
+const MOST_ROWS = 10_000;
 
 /** Makes plain addresses, lines of files and OSC 8 links clickable, and returns the link under the pointer. */
 export function followLinks(
   terminal: Terminal,
   isRemote: () => boolean,
   follow: (target: LinkTarget) => void,
+  readLines: (rows: number) => Promise<HistoryRow[]>,
 ): ReadonlySignal<LinkTarget | undefined> {
   const pointed = signal<LinkTarget | undefined>(undefined);
   let opening: ReturnType<typeof setTimeout> | undefined;
   terminal.element?.addEventListener("mousedown", ({ detail }) => detail > 1 && clearTimeout(opening));
-  const handler = {
-    hover(_event: MouseEvent, text: string): void {
-      pointed.value = plainTarget(text, isRemote());
-    },
-    leave(): void {
-      pointed.value = undefined;
-    },
-    activate(event: MouseEvent, text: string): void {
-      const target = plainTarget(text, isRemote());
-      const forProgram = readsMouse(terminal) && !event.shiftKey;
-      if (!target || event.button !== 0 || forProgram || terminal.hasSelection()) return;
-      // This click may be the first of two or three that select the link or its line.
-      opening = setTimeout(() => follow(target), DOUBLE_CLICK_MS);
-    },
-  };
-  terminal.options.linkHandler = handler;
+  let visits = 0;
+  /** `check` gives the link's true text, which may take a reading of the pane. */
+  function handlerOf(
+    check: (text: string) => Promise<string | undefined>,
+  ): Pick<ILink, "activate" | "hover" | "leave"> {
+    const targetOf = async (text: string): Promise<LinkTarget | undefined> =>
+      plainTarget((await check(text)) ?? "", isRemote());
+    return {
+      async hover(_event: MouseEvent, text: string): Promise<void> {
+        const [visit, target] = [++visits, await targetOf(text)];
+        if (visit === visits) pointed.value = target;
+      },
+      leave(): void {
+        visits++;
+        pointed.value = undefined;
+      },
+      activate(event: MouseEvent, text: string): void {
+        const forProgram = readsMouse(terminal) && !event.shiftKey;
+        if (event.button !== 0 || forProgram || terminal.hasSelection()) return;
+        // This click may be the first of two or three that select the link or its line.
+        opening = setTimeout(() => targetOf(text).then((target) => target && follow(target)), DOUBLE_CLICK_MS);
+      },
+    };
+  }
+  function linkOf(address: Address, row: number): ILink {
+    let history: Promise<HistoryRow[]> | undefined;
+    async function check(): Promise<string | undefined> {
+      if (address.pieces.length === 1) return address.text;
+      history ??= readLines(Math.min(terminal.buffer.active.length, MOST_ROWS)).catch(() => []);
+      return withinLine(address, row, await history);
+    }
+    return { text: address.text, range: address.range, ...handlerOf(check) };
+  }
+  terminal.options.linkHandler = handlerOf(async (text) => text);
   terminal.registerLinkProvider({
     provideLinks: (row, give) =>
-      give(addressesAt(terminal.buffer.active, terminal.cols, row).map((address) => ({ ...address, ...handler }))),
+      give(addressesAt(terminal.buffer.active, terminal.cols, row).map((address) => linkOf(address, row))),
   });
   return pointed;
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { Terminal } from "@xterm/headless";
-import { addressesAt } from "../../../src/web/terminal/addresses.ts";
+import { addressesAt, withinLine } from "../../../src/web/terminal/addresses.ts";
 
 /** Draws each row by itself, as frames do. */
 async function found(rows, row) {
@@ -13,7 +13,7 @@ test("an address that fills its row goes on in the next", async () => {
   const rows = ["見る https://example.com/abcde", "fgh?x=1 and", "more"];
   const range = { start: { x: 6, y: 1 }, end: { x: 7, y: 2 } };
   for (const row of [1, 2]) {
-    expect(await found(rows, row)).toEqual([{ text: "https://example.com/abcdefgh?x=1", range }]);
+    expect(await found(rows, row)).toMatchObject([{ text: "https://example.com/abcdefgh?x=1", range }]);
   }
   expect(await found(rows, 3)).toEqual([]);
 });
@@ -32,4 +32,19 @@ test.each([
   ["│http://[::1]:80/│", "http://[::1]:80/"],
 ])("the address in %s ends before the marks around it", async (line, address) => {
   expect((await found([line, "next"], 1)).map(({ text }) => text)).toEqual([address]);
+});
+
+const [FULL, LATE] = ["https://example.com/abcdefghij", "See https://example.com/abcdef"];
+
+test.each([
+  ["ends its line", [LATE, "Done in 3 s"], [], [LATE.slice(4), undefined]],
+  ["is followed by a prompt", [FULL, "ada@box:~$"], [], [FULL, undefined]],
+  ["is followed by a file's line", [LATE, "src/app.py:12"], [], [LATE.slice(4), "src/app.py:12"]],
+  ["wraps", [LATE, "gh and"], [0], Array(2).fill(`${LATE.slice(4)}gh`)],
+  ["wraps and then ends", [FULL, "k".repeat(30), "Done"], [0], [...Array(2).fill(FULL + "k".repeat(30)), undefined]],
+  ["is broken by its program", [FULL, "klm"], [], Array(2).fill(`${FULL}klm`)],
+])("a click on each row of an address that %s", async (_, rows, wrapping, opened) => {
+  const history = rows.map((text, y) => ({ text, wraps: wrapping.includes(y) }));
+  const clicks = rows.map(async (_, y) => withinLine((await found(rows, y + 1))[0], y + 1, history));
+  expect(await Promise.all(clicks)).toEqual(opened);
 });
