@@ -1,5 +1,5 @@
 import type { ComponentProps, VNode } from "preact";
-import { useEffect } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { AgentScreenFoot } from "../agent/screen.tsx";
 import { AgentTabs } from "../agent/tabs.tsx";
 import { OpenEdit } from "../edit/open-edit.tsx";
@@ -23,6 +23,8 @@ import { Sidebar } from "./sidebar.tsx";
 import { Stage } from "./stage.tsx";
 import { Toast } from "./toast.tsx";
 import "./app.css";
+
+const BRIEF_MS = 300;
 
 const DevicesPage = onDemand<object>(async () => (await import("../devices/devices.tsx")).DevicesPage);
 const PluginsPage = onDemand<object>(async () => (await import("../plugin-manager/plugins.tsx")).PluginsPage);
@@ -99,10 +101,16 @@ function Screen(): VNode {
   );
 }
 
-/** Fills the page while there is nothing else to show. */
-function StartScreen({ isBrief, ...props }: ComponentProps<typeof EmptyState> & { isBrief: boolean }): VNode {
+/** Fills the page while there is nothing else to show. A brief wait shows nothing, which would only flash and slow it. */
+function StartScreen({ isBrief, ...props }: ComponentProps<typeof EmptyState> & { isBrief: boolean }): VNode | null {
+  const [isLong, setLong] = useState(false);
+  useLayoutEffect(() => {
+    const timer = setTimeout(() => setLong(true), BRIEF_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  if (isBrief && !isLong) return null;
   return (
-    <main class="start-screen" data-brief={isBrief || undefined}>
+    <main class="start-screen">
       <h1>ovvi</h1>
       <EmptyState {...props} />
     </main>
