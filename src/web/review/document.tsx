@@ -111,6 +111,7 @@ export function ReviewedDocument({ review, path, source, text, placed, file, anc
       role="document"
       // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard selects in it
       tabIndex={0}
+      data-marked={shown.length > 0 || writing !== undefined || undefined}
       aria-busy={drawing?.text !== text}
       aria-keyshortcuts="j k c"
       onKeyDown={press}

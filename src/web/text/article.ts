@@ -28,8 +28,10 @@ export class Article {
   private readonly inView = new IntersectionObserver((entries) => {
     for (const { target: part } of entries.filter(({ isIntersecting }) => isIntersecting)) {
       this.inView.unobserve(part);
-      for (const block of part.querySelectorAll<HTMLElement>(DEFERRED))
-        void (block.matches(FIGURES) ? drawFigure(block) : this.colour(block));
+      for (const figure of part.querySelectorAll<HTMLElement>(FIGURES)) void drawFigure(figure);
+      const code = part.querySelectorAll<HTMLElement>(`:is(${DEFERRED}):not(${FIGURES})`);
+      for (const [name, alike] of Map.groupBy(code, ({ dataset }) => dataset.language ?? ""))
+        void this.colour(name, alike);
     }
   });
 
@@ -112,17 +114,22 @@ export class Article {
     return part;
   }
 
-  private async colour(block: HTMLElement): Promise<void> {
+  /** Changes all of the blocks in one go, because the reader's place is measured after each change of the page. */
+  private async colour(name: string, blocks: readonly HTMLElement[]): Promise<void> {
     const { highlight, languageFor } = await import("./highlight.ts");
-    const lines = highlight(block.textContent, await languageFor(block.dataset.language ?? ""));
-    const code = document.createElement("code");
-    for (const [index, tokens] of lines.entries()) {
-      if (index > 0) code.append("\n");
-      for (const { text, classes: className } of tokens) {
-        code.append(className ? Object.assign(document.createElement("span"), { className, textContent: text }) : text);
+    const language = await languageFor(name);
+    for (const block of blocks) {
+      const code = document.createElement("code");
+      for (const [index, tokens] of highlight(block.textContent, language).entries()) {
+        if (index > 0) code.append("\n");
+        for (const { text, classes: className } of tokens) {
+          code.append(
+            className ? Object.assign(document.createElement("span"), { className, textContent: text }) : text,
+          );
+        }
       }
+      block.replaceChildren(code);
     }
-    block.replaceChildren(code);
     this.coloured();
   }
 }
