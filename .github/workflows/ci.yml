@@ -39,6 +39,7 @@ jobs:
           bun-version: ${{ env.BUN_VERSION }}
       - run: brew install tmux fish caddy
       - run: bun run test
+      - run: bun run test:page
 
   build:
     if: github.ref_type == 'tag'

@@ -1,9 +1,9 @@
 import { expect } from "bun:test";
+import { asking } from "../e2e/open/asking.ts";
 import { Chromium, chooseInMenu, pane, tab, testWithChromium } from "../support/browser.ts";
 import { Home } from "../support/home.ts";
 import { testWithTabs } from "../support/tabs-window.ts";
 import { until } from "../support/wait.ts";
-import { asking } from "./open/asking.ts";
 
 const browser = Chromium.forFile();
 const test = testWithTabs(browser);

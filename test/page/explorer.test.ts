@@ -1,5 +1,6 @@
 import { afterAll, expect } from "bun:test";
 import { renameSync, rmSync, statSync, symlinkSync, truncateSync } from "node:fs";
+import { asking } from "../e2e/open/asking.ts";
 import { writeFiles } from "../plugins/packages.ts";
 import { appearsInFrame, Chromium, hasChromium, pane, setHidden, tab, testWithChromium } from "../support/browser.ts";
 import { testInBubblewrap } from "../support/bubblewrap.ts";
@@ -10,7 +11,6 @@ import { descendantsOf } from "../support/process.ts";
 import { code, Repository } from "../support/repository.ts";
 import { viaHost } from "../support/ssh.ts";
 import { until } from "../support/wait.ts";
-import { asking } from "./open/asking.ts";
 
 const home = new Home();
 afterAll(() => home[Symbol.asyncDispose]());
