@@ -6,7 +6,7 @@ import manifest from "../package.json";
 import { dropOtherReleases, releaseMark, writeSums } from "../src/cli/install/platform-binaries.ts";
 import { messageOf } from "../src/protocol/errors.ts";
 import { binaryName, PLATFORMS, type Platform, platformOf } from "../src/protocol/platform.ts";
-import { bundleClient } from "./client.ts";
+import { bundleClient, CLIENT_ENTRIES } from "./client.ts";
 import { packPage } from "./page.ts";
 import { signAdHoc, signatureFault } from "./signature.ts";
 
@@ -43,11 +43,11 @@ function chosenPlatforms({ all, target }: { all?: boolean; target?: string }): P
 interface BuildInputs {
   files: Prebuilt;
   page: string;
-  /** The path of the profile that lists the functions that a call uses. */
-  profile?: string;
+  /** The paths of the profiles that list the functions that a call and a hook use. */
+  profiles?: string[];
 }
 
-async function compile(platform: Platform, outfile: string, { files, page, profile }: BuildInputs): Promise<void> {
+async function compile(platform: Platform, outfile: string, { files, page, profiles }: BuildInputs): Promise<void> {
   await Bun.build({
     entrypoints: [MAIN],
     files,
@@ -66,7 +66,7 @@ async function compile(platform: Platform, outfile: string, { files, page, profi
       target: `bun-${platform}`,
       outfile,
       assets: [page],
-      bytecodeOrder: profile,
+      bytecodeOrder: profiles,
       // A call ends before JIT compilation pays off. The local verbs turn the JIT back up.
       jitPolicy: 100,
       // The current folder is an agent's repository, whose files must not configure us.
@@ -98,17 +98,21 @@ async function publish(platform: Platform, name: string, parts: BuildInputs): Pr
   console.log(`built dist/${name}`);
 }
 
-/** Profiles one call of a trial build, so that real builds group a call's bytecode on fewer memory pages. */
-async function recordProfile(parts: BuildInputs, scratch: string): Promise<string> {
+/** Profiles a call and a hook of a trial build, so that real builds group their bytecode on fewer memory pages. */
+async function recordProfiles(parts: BuildInputs, scratch: string): Promise<string[]> {
   // The trial binary goes in dist/, since a temporary folder may not allow programs to run.
-  const [trial, profile] = [join(DIST, `trial.${process.pid}.tmp`), join(scratch, "call.order")];
+  const trial = join(DIST, `trial.${process.pid}.tmp`);
+  const stdin = Buffer.from(JSON.stringify({ hook_event_name: "UserPromptSubmit", session_id: "trial", prompt: "Go" }));
   try {
     await compile(hostPlatform(), trial, parts);
     await using listener = Bun.spawn([trial, "serve", "--desk"], { env: { HOME: scratch } });
     // The listener's first line says that it is listening.
     await listener.stdout.getReader().read();
-    Bun.spawnSync([trial, "info"], { env: { HOME: scratch, BUN_BYTECODE_ORDER_OUT: profile } });
-    return profile;
+    return [["info"], ["hook", "claude"]].map((words) => {
+      const profile = join(scratch, `${words[0]}.order`);
+      Bun.spawnSync([trial, ...words], { stdin, env: { HOME: scratch, BUN_BYTECODE_ORDER_OUT: profile } });
+      return profile;
+    });
   } finally {
     rmSync(trial, { force: true });
   }
@@ -118,14 +122,15 @@ const scratch = mkdtempSync(join(tmpdir(), "ovvi-build-"));
 try {
   const options = parseArgs({ options: OPTIONS }).values;
   const platforms = chosenPlatforms(options);
-  const files = { [MAIN]: (await bundleClient(MAIN)).code };
+  const files: Prebuilt = {};
+  for (const entry of CLIENT_ENTRIES) files[join(ROOT, entry)] = (await bundleClient(join(ROOT, entry))).code;
   const page = join(scratch, "page.pack");
   await Bun.write(page, await packPage(ROOT));
   // A listener run from dist/ deploys the binaries beside it, so they must be of the same release.
   const dropped = dropOtherReleases(DIST, RELEASE);
   for (const platform of dropped) console.log(`removed dist/${binaryName(platform)}, which was of another release`);
   if (dropped.length > 0) writeSums(DIST, []);
-  const parts = { files, page, profile: options.quick ? undefined : await recordProfile({ files, page }, scratch) };
+  const parts = { files, page, profiles: options.quick ? undefined : await recordProfiles({ files, page }, scratch) };
   if (platforms.length === 0) await publish(hostPlatform(), "ovvi", parts);
   for (const platform of platforms) {
     await publish(platform, binaryName(platform), parts);

@@ -1,22 +1,21 @@
 import { dirname, join } from "node:path";
 
-/** Bundles the client alone, because sharing modules with the rest would split it into chunks that each call loads. */
-export async function bundleClient(main: string): Promise<{ code: string; metafile?: Bun.BuildMetafile }> {
-  const agents = join(dirname(main), "agents/");
+/** The entries that a call or a hook loads. */
+export const CLIENT_ENTRIES = ["src/main.ts", "src/cli/dispatch.ts"];
+
+/** Bundles an entry alone, because sharing modules with the rest would split it into chunks that each call loads. */
+export async function bundleClient(entry: string): Promise<{ code: string; metafile?: Bun.BuildMetafile }> {
   const withoutLoadedParts: Bun.BunPlugin = {
-    name: "leave out the parts that an adapter loads on demand",
+    name: "leave out what loads on demand",
     setup(build) {
-      build.onResolve({ filter: /^\.\/[\w-]+\.ts$/ }, ({ path, importer, kind }) =>
-        kind === "dynamic-import" && importer.startsWith(agents)
-          ? { path: join(dirname(importer), path), external: true }
-          : undefined,
+      build.onResolve({ filter: /^\./ }, ({ path, importer, kind }) =>
+        kind === "dynamic-import" ? { path: join(dirname(importer), path), external: true } : undefined,
       );
     },
   };
   const { outputs, metafile } = await Bun.build({
-    entrypoints: [main],
+    entrypoints: [entry],
     target: "bun",
-    external: ["*/cli/run.ts"],
     plugins: [withoutLoadedParts],
     metafile: true,
   });

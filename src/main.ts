@@ -1,28 +1,17 @@
-import { ADAPTERS, callerEnvironment } from "./agents/table.ts";
-import { parseHookCommand, runHook } from "./client/hook.ts";
-import { parseOptions } from "./client/options.ts";
-import { isStanding, namesInput, runClient } from "./client/run.ts";
-import { printError } from "./client/stdio.ts";
-import { codeOf } from "./protocol/errors.ts";
-import { isLocalVerb } from "./protocol/verbs.ts";
+import { reportFailure } from "./cli/failure.ts";
+import { isLocal, parseOptions } from "./client/options.ts";
+import { runCall } from "./client/run-call.ts";
+import { mayInheritPane } from "./protocol/agents.ts";
+import { traitsOf } from "./protocol/traits.ts";
 
 const words = process.argv.slice(2);
+const { env } = process;
 try {
-  const hook = parseHookCommand(words);
-  if (hook) process.exit(await runHook({ ...hook, reporter: ADAPTERS[hook.agent].reporter }, process.env));
   const options = parseOptions(words);
-  // Every call pays for what loads here, so everything except the client loads on demand.
-  const isVerb = isLocalVerb(options.argv[0]);
-  const isLocal = isVerb || isStanding(options) || namesInput(options);
-  const run = isLocal ? (await import("./cli/run.ts")).runLocalVerb : runClient;
-  process.exit(await run(options, isVerb ? process.env : callerEnvironment(process.env)));
+  // Every call pays for what loads here, so all but the plainest kind loads on demand.
+  const needsMore = isLocal(options) || options.detach || traitsOf(options.argv[0]).answeredByClient;
+  if (needsMore || mayInheritPane(env)) process.exit(await (await import("./cli/dispatch.ts")).dispatch(words, env));
+  process.exit(await runCall(options, env));
 } catch (error) {
-  const code = codeOf(error);
-  const options = code === "no_herdr" || code === "no_ovvi" ? parseOptions(words) : undefined;
-  // A program that asks for JSON wants to know what a listener offers.
-  if (options && !options.json && !isLocalVerb(options.argv[0])) {
-    const exit = await (await import("./cli/run.ts")).answerAlone(options, process.env);
-    if (exit !== undefined) process.exit(exit);
-  }
-  process.exit(printError(error, words));
+  process.exit(await reportFailure(error, words, env));
 }

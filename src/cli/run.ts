@@ -1,5 +1,6 @@
 import type { Options } from "../client/options.ts";
-import { isStanding, namesInput, runClient } from "../client/run.ts";
+import { isStanding, namesInput } from "../client/options.ts";
+import { runClient } from "../client/run.ts";
 import { print, printError, STDOUT } from "../client/stdio.ts";
 import { OvviError } from "../protocol/errors.ts";
 import type { Environment } from "../protocol/paths.ts";

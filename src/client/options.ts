@@ -1,5 +1,7 @@
 import { OvviError } from "../protocol/errors.ts";
 import { hasFlag } from "../protocol/request.ts";
+import { traitsOf } from "../protocol/traits.ts";
+import { isLocalVerb } from "../protocol/verbs.ts";
 
 export interface Options {
   pane?: string;
@@ -34,4 +36,23 @@ export function parseOptions(words: readonly string[]): Options {
   if (rest.length === 0) rest.push("help");
   if (options.json && !hasFlag(rest, "--json")) rest.splice(1, 0, "--json");
   return options;
+}
+
+export function commandOf({ argv }: Options): string | undefined {
+  return hasFlag(argv, "--help") ? "help" : argv[0];
+}
+
+/** Whether the command is detached and then waited for. Waiting needs a lock, which the client cannot take. */
+export function isStanding(options: Options): boolean {
+  return traitsOf(commandOf(options)).stands && !options.detach;
+}
+
+/** Whether a `-` in the command line stands for standard input, which must first be saved as a file. */
+export function namesInput(options: Options): boolean {
+  return traitsOf(commandOf(options)).savesInput && hasFlag(options.argv, "-");
+}
+
+/** Whether the command line needs more than the client has. */
+export function isLocal(options: Options): boolean {
+  return isLocalVerb(options.argv[0]) || isStanding(options) || namesInput(options);
 }

@@ -25,7 +25,10 @@ export interface Reporter {
   before?(line: HookLine, event: HookInput, env: Environment): string | undefined;
   /** Runs after such an event has been kept, and returns what the hook must print. `own` is the event as it came. */
   after?(line: HookLine, env: Environment, own: HookInput): string | undefined;
-  /** Corrects the pane that a command has inherited. `meta` is the `_meta` of a call to the MCP server. */
+  /**
+   * Corrects the pane that a command has inherited, if it has one of the variables that `protocol/agents.ts` lists as
+   * `inherits`. `meta` is the `_meta` of a call to the MCP server.
+   */
   callerEnvironment?(inherited: Environment, meta?: Record<string, unknown>): Environment;
   /** Gives the agent's queue its next message. `program` is the path of the agent's program. */
   feedQueue?(session: string, env: Environment, program?: string): void;

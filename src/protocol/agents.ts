@@ -5,12 +5,18 @@ interface AgentVariables {
   sets: string[];
   /** The variable whose value tells two runs of the agent apart. */
   run?: string;
+  /** With one of these, a command may have inherited another terminal's pane, which the agent's reporter corrects. */
+  inherits?: string[];
 }
 
 /** The agents that ovvi knows. This table is here and not in `agents/`, because the client and the sessions read it. */
 const AGENTS = {
   claude: { sets: ["CLAUDECODE"], run: "CLAUDE_CODE_SESSION_ID" },
-  codex: { sets: ["CODEX_THREAD_ID", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED"], run: "CODEX_THREAD_ID" },
+  codex: {
+    sets: ["CODEX_THREAD_ID", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED"],
+    run: "CODEX_THREAD_ID",
+    inherits: ["CODEX_SESSION_ID", "CODEX_THREAD_ID"],
+  },
   pi: { sets: ["PI_CODING_AGENT"], run: "PI_SESSION_ID" },
   opencode: { sets: ["OPENCODE"], run: "OPENCODE_PID" },
   gemini: { sets: ["GEMINI_CLI"] },
@@ -32,6 +38,13 @@ export function findAgent(env: Environment): string | undefined {
     for (const variable of AGENTS[name].sets) if (env[variable]) return name;
   }
   return undefined;
+}
+
+export function mayInheritPane(env: Environment): boolean {
+  for (const { inherits = [] } of Object.values<AgentVariables>(AGENTS)) {
+    for (const variable of inherits) if (env[variable]) return true;
+  }
+  return false;
 }
 
 /** Any other program can set `OVVI_CALLER` to tell its runs apart. */
