@@ -80,17 +80,14 @@ export class XtermView {
     if (this.isBehind) return;
     this.scrollsInPage = scrollsInPage ?? false;
     if (width !== terminal.cols || height !== terminal.rows) terminal.resize(width, height);
-    const leaving = this.showsHistory ? CLEAR_HISTORY + ALTERNATE_SCREEN : "";
-    this.showsHistory = false;
-    // A change of screens ends any selection that is made before xterm.js gets to it.
-    if (leaving || this.isBlank) this.hurry();
-    this.isBlank = false;
-    await new Promise<void>((resolve) =>
-      terminal.write(
-        Uint8Array.from(leaving + atob(bytes), (character) => character.charCodeAt(0)),
-        resolve,
-      ),
-    );
+    if (this.showsHistory) {
+      // A change of screens ends any selection that is made before xterm.js gets to it.
+      this.hurry();
+      terminal.write(CLEAR_HISTORY + ALTERNATE_SCREEN);
+    }
+    if (this.showsHistory || this.isBlank) this.hurry();
+    this.showsHistory = this.isBlank = false;
+    await new Promise<void>((resolve) => terminal.write(Uint8Array.fromBase64(bytes), resolve));
     this.trim();
     this.follower.follow();
   }
