@@ -6,7 +6,7 @@ import { OvviError } from "../protocol/errors.ts";
 import type { Environment } from "../protocol/paths.ts";
 import { REVISION, VERSION } from "../protocol/release.ts";
 import { hasFlag } from "../protocol/request.ts";
-import { isLocalVerb, LOCAL_VERBS, type VerbName } from "../protocol/verbs.ts";
+import { LOCAL_VERBS, type VerbName } from "../protocol/verbs.ts";
 import { stampLine } from "../protocol/version.ts";
 import { defineVerb, type Verb } from "./verb.ts";
 
@@ -61,8 +61,7 @@ function localVerbs(): Promise<Verb[]> {
 /** Prints help or an unknown-command error when no listener serves the caller. Otherwise it returns undefined. */
 export async function answerAlone(options: Options, env: Environment): Promise<number | undefined> {
   const [first, named] = options.argv;
-  if (first === "help" && (named === undefined || isLocalVerb(named)))
-    return runLocalVerb({ json: false, argv: named ? [named, "--help"] : ["--help"] }, env);
+  if (first === "help" && named === undefined) return runLocalVerb({ json: false, argv: ["--help"] }, env);
   try {
     const help = (await import("./own-help.ts")).ownHelp(options);
     if (first !== "help" && !hasFlag(options.argv, "--help")) return undefined;

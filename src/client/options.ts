@@ -34,6 +34,9 @@ export function parseOptions(words: readonly string[]): Options {
     }
   }
   if (rest.length === 0) rest.push("help");
+  // A listener knows nothing of the verbs.
+  if (rest[0] === "help" && !options.json && isLocalVerb(rest[1]))
+    return { json: false, argv: [...rest.slice(1), "--help"] };
   if (options.json && !hasFlag(rest, "--json")) rest.splice(1, 0, "--json");
   return options;
 }

@@ -21,6 +21,12 @@ describe.concurrent("with no listener", () => {
   });
 });
 
+test("a verb's help is the same beside a listener", async () => {
+  await using home = await Home.serving();
+  const stdout = expect.stringContaining("usage: ovvi wait");
+  expect(await home.ovvi(["help", "wait"])).toMatchObject({ code: 0, stdout });
+});
+
 test("an unknown command suggests the nearest, if one is near", () => {
   for (const [typed, meant] of Object.entries({ opne: "open", Notify: "notify", reveiw: "review", servic: "service" }))
     expect(() => findCommand(COMMANDS, typed)).toThrow(`did you mean \`${meant}\`?`);
