@@ -27,6 +27,7 @@ export function keepFocusOverReloads(ready: ReadonlySignal<boolean>, outdated: R
   const key = sessionStorage.getItem(RELOADED_KEY);
   if (key) ready.subscribe((isReady) => isReady && focusPane(key, false));
   addEventListener("pagehide", () => {
+    if (!ready.peek()) return;
     const pane = outdated.peek() ? undefined : document.activeElement?.closest<HTMLElement>("[data-pane-key]");
     sessionStorage.setItem(RELOADED_KEY, pane?.dataset.paneKey ?? "");
   });
