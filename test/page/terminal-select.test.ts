@@ -220,3 +220,19 @@ testIf(hasChromium && hasTmux, "chromium and tmux")(
     expect([await clipboard(), await page.evaluate(() => window.opened)]).toEqual(["last", undefined]);
   },
 );
+
+testIf(hasChromium && hasTmux, "chromium and tmux")(
+  "a click opens the address that a row has now, though the pointer was on the row before",
+  async () => {
+    await using home = new Home();
+    await startTmux(home, { command: RECORD });
+    const { page, row, point, print, click } = await openPane(home);
+    await page.evaluate(() => Object.assign(window, { open: (address) => Object.assign(window, { opened: address }) }));
+    print("https://example.com/old");
+    await point("/old", 400);
+    print("\rhttps://example.com/new");
+    await row("/new").waitFor();
+    await click("/new", 1);
+    expect(await until(() => page.evaluate("window.opened"), "a new tab")).toBe("https://example.com/new");
+  },
+);

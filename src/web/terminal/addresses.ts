@@ -10,8 +10,8 @@ const CLOSERS: Record<string, string> = { ")": "(", "]": "[", "}": "{" };
 /** How far an address is followed above and below the row asked about. */
 const MOST_ROWS = 30;
 
-/** Matches a row that could be the rest of an address, and is not a shell's prompt. */
-const LONE_WORD = /^[!-~]*[\w=/-]$/;
+/** Matches a row that begins as a sentence, a prompt or a file's line does, and not as the rest of an address. */
+const NEW_LINE = /^([^!-~]|[([]|([A-Z][a-z]+[:.,!]?|\S{0,60}[$#%>]|\S+\.\w+:\d+\S*)( |$))/;
 
 export interface Address {
   text: string;
@@ -67,14 +67,13 @@ export function addressesAt(buffer: IBuffer, cols: number, row: number): Address
   });
 }
 
-/** Cuts an address where the pane's history says that a line has ended, and returns what is left of it on `row`. */
+/** Cuts an address where a line has ended at the last column, and returns what is left of it on `row`. */
 export function withinLine({ text, range, pieces }: Address, row: number, history: HistoryRow[]): string | undefined {
   const known = history.map((one) => withoutEscapes(one.text).trimEnd());
   const top = known.findLastIndex((_, y) => pieces.every((piece, at) => piece.row === known[y + at]));
-  const ends = pieces.slice(1).map((_, at) => top >= 0 && !history[top + at]?.wraps);
-  // A program that breaks an address by itself, as for a login, breaks every row and puts nothing else on them.
-  const isOwnBreak = ends.every(Boolean) && pieces.every(({ row, part }) => row === part && LONE_WORD.test(row));
-  if (isOwnBreak || !ends.includes(true)) return text;
+  // A row that does not wrap proves little, because zsh and the agents break a long address by themselves.
+  const ends = pieces.slice(1).map((next, at) => top >= 0 && !history[top + at]?.wraps && NEW_LINE.test(next.row));
+  if (!ends.includes(true)) return text;
   const at = row - range.start.y;
   const [first, last] = [ends.slice(0, at).lastIndexOf(true) + 1, [...ends, true].indexOf(true, at)];
   const line = pieces.slice(first, last + 1).map(({ part }) => part);

@@ -55,5 +55,26 @@ export function followLinks(
     provideLinks: (row, give) =>
       give(addressesAt(terminal.buffer.active, terminal.cols, row).map((address) => linkOf(address, row))),
   });
+  refreshAfterWrites(terminal);
   return pointed;
+}
+
+/**
+ * xterm.js keeps a row's links while the pointer stays on that row, whatever is drawn there meanwhile. So after a write,
+ * the pointer is shown to it on another row and back, before it hears the next move or press.
+ */
+function refreshAfterWrites(terminal: Terminal): void {
+  const screen = terminal.element?.querySelector(".xterm-screen") as HTMLElement;
+  let isStale = false;
+  terminal.onWriteParsed(() => {
+    isStale = true;
+  });
+  function refresh({ type, isTrusted, buttons, clientX, clientY }: MouseEvent): void {
+    if (!isStale || !isTrusted || (type === "mousemove" && buttons !== 0)) return;
+    isStale = false;
+    const { top, bottom } = screen.getBoundingClientRect();
+    for (const y of [clientY > (top + bottom) / 2 ? top : bottom, clientY])
+      screen.dispatchEvent(new MouseEvent("mousemove", { clientX, clientY: y }));
+  }
+  for (const type of ["mousemove", "mousedown"] as const) terminal.element?.addEventListener(type, refresh, true);
 }

@@ -5,8 +5,7 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { messageOf } from "../../protocol/errors.ts";
 import type { PaneRef } from "../../session/ref.ts";
 import type { TerminalInput } from "../../session/terminal.ts";
-import { useBrowserState, useHome, useLink, useScreen, useToasts, useUploads, useWorld } from "../state/parts.ts";
-import { paneKey } from "../state/world.ts";
+import { useBrowserState, useLink, useScreen, useToasts, useUploads, useWorld } from "../state/parts.ts";
 import { Button } from "../ui/button.tsx";
 import { clipboardImages } from "../upload/sources.ts";
 import { useFiles } from "../upload/use-files.ts";
@@ -56,7 +55,6 @@ interface Props {
 export function LiveTerminal({ at, host, room, earlyInput, feed, streams, theme }: Props): VNode {
   const link = useLink();
   const world = useWorld();
-  const home = useHome();
   const browserState = useBrowserState();
   const uploads = useUploads();
   const screen = useScreen();
@@ -127,11 +125,7 @@ export function LiveTerminal({ at, host, room, earlyInput, feed, streams, theme 
       terminal,
       () => world.elsewhere.value || world.machine(at.machine)?.remote !== false,
       openLink,
-      // An agent breaks its rows by itself, so its line ends say nothing of an address.
-      async (rows) =>
-        home.agentIn(paneKey(at))
-          ? []
-          : (await Array.fromAsync(source.read(rows, gone.signal))).flatMap((part) => part.rows),
+      async (rows) => (await Array.fromAsync(source.read(rows, gone.signal))).flatMap((part) => part.rows),
     );
     let taking: ReturnType<typeof setTimeout> | undefined;
     const card = element.parentElement as HTMLElement;

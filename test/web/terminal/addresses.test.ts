@@ -42,6 +42,9 @@ test.each([
   ["is followed by a file's line", [LATE, "src/app.py:12"], [], [LATE.slice(4), "src/app.py:12"]],
   ["wraps", [LATE, "gh and"], [0], Array(2).fill(`${LATE.slice(4)}gh`)],
   ["wraps and then ends", [FULL, "k".repeat(30), "Done"], [0], [...Array(2).fill(FULL + "k".repeat(30)), undefined]],
+  ["is followed by one word", [FULL, "Done"], [], [FULL, undefined]],
+  ["wraps before a capital", [LATE, "Page"], [0], Array(2).fill(`${LATE.slice(4)}Page`)],
+  ["is on zsh's command line", [LATE, "gh?x=1 | jq"], [], Array(2).fill(`${LATE.slice(4)}gh?x=1`)],
   ["is broken by its program", [FULL, "klm"], [], Array(2).fill(`${FULL}klm`)],
 ])("a click on each row of an address that %s", async (_, rows, wrapping, opened) => {
   const history = rows.map((text, y) => ({ text, wraps: wrapping.includes(y) }));
