@@ -32,11 +32,15 @@ export function planEdits(edits: readonly SettingsEdit[]): PlannedEdit[] {
       const after = group.reduce((text, { edit }) => edit(text), before);
       if (after === before) return [];
       const about = [...new Set(group.map((one) => one.about))].join(", ");
-      const lines = after?.replaceAll("\n", raw?.includes("\r\n") ? "\r\n" : "\n");
-      const onDisk = { before: raw, after: lines !== undefined && raw?.startsWith(BOM) ? BOM + lines : lines };
+      const onDisk = { before: raw, after: after === undefined ? undefined : asOnDisk(after, raw) };
       return [{ path, real, about, isOwn: group.some(({ isOwn }) => isOwn), before, after, onDisk }];
     });
   });
+}
+
+/** Gives a text the BOM and the line ends that `raw` has. */
+export function asOnDisk(text: string, raw = ""): string {
+  return (raw.startsWith(BOM) ? BOM : "") + text.replaceAll("\n", raw.includes("\r\n") ? "\r\n" : "\n");
 }
 
 /** Gives `use` a file's text as a `FileChange` sees it, and as it is on disk. A failure names the file. */

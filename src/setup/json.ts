@@ -1,6 +1,6 @@
 import { type JSONPath, stripComments } from "jsonc-parser";
 import type { FileChange, Theirs } from "./change.ts";
-import { drop, insert, valueAt } from "./jsonc.ts";
+import { drop, insert, set, valueAt } from "./jsonc.ts";
 import { namesShim } from "./portable.ts";
 
 /** Something that ovvi keeps in a JSON file. */
@@ -37,7 +37,7 @@ export function withFields(text: string, path: JSONPath, fields: Record<string, 
   return Object.entries(fields).reduce((edited, [key, value]) => {
     const at = [...path, key];
     if (Bun.deepEquals(valueAt(edited, at), value)) return edited;
-    return value === undefined ? drop(edited, at) : insert(drop(edited, at), at, value);
+    return value === undefined ? drop(edited, at) : set(edited, at, value);
   }, text);
 }
 

@@ -5,6 +5,7 @@ import {
   type JSONPath,
   type Node,
   type ParseError,
+  parse,
   parseTree,
   printParseErrorCode,
 } from "jsonc-parser";
@@ -44,6 +45,12 @@ export function insert(text: string, path: JSONPath, value: unknown): string {
   return splice(splice(text, at, at, entry), endOf(last), endOf(last), ",");
 }
 
+/** Sets a key, which keeps its place if it is there. */
+export function set(text: string, path: JSONPath, value: unknown): string {
+  const node = findNodeAtLocation(parseRoot(text), path);
+  return node ? splice(text, node.offset, endOf(node), JSON.stringify(value)) : insert(text, path, value);
+}
+
 /** Removes a value, and each list or object that then holds nothing, not even a comment. */
 export function drop(text: string, path: JSONPath): string {
   const found = findNodeAtLocation(parseRoot(text), path);
@@ -63,6 +70,37 @@ export function drop(text: string, path: JSONPath): string {
   const previous = parent.children[parent.children.indexOf(node) - 1];
   const spare = own === undefined && previous ? commaAfter(text, previous) : undefined;
   return spare === undefined ? cut : splice(cut, spare, spare + 1);
+}
+
+/** Returns the paths of the lists and objects that are empty in `before` and not in `after`. Other formats have none. */
+export function filledPaths(before: string, after: string): string[][] {
+  function within(old: unknown, next: unknown, path: string[]): string[][] {
+    if (!old || typeof old !== "object" || Bun.deepEquals(old, next)) return [];
+    const entries = Object.entries(old);
+    if (entries.length === 0) return path.length > 0 ? [path] : [];
+    return Array.isArray(old)
+      ? []
+      : entries.flatMap(([key, value]) => within(value, Object(next)[key], [...path, key]));
+  }
+  const errors: ParseError[] = [];
+  const old = parse(before, errors, { allowTrailingComma: true });
+  return errors.length > 0 ? [] : within(old, parse(after), []);
+}
+
+/** Runs `edit` with a comment in each list or object at `paths`, so that `drop` leaves those when it empties them. */
+export function keeping(
+  text: string,
+  paths: readonly JSONPath[],
+  edit: (text: string) => string | undefined,
+): string | undefined {
+  const id = crypto.randomUUID();
+  const held = paths.reduce((marked, path) => {
+    const root = parseTree(marked);
+    const node = root && findNodeAtLocation(root, path);
+    return node?.children ? splice(marked, node.offset + 1, node.offset + 1, `/*${id}*/`) : marked;
+  }, text);
+  const edited = edit(held);
+  return edited === held ? text : edited?.replace(new RegExp(`/\\*${id}\\*/(\\s*(?=[\\]}]))?`, "g"), "");
 }
 
 function parseRoot(text: string): Node {

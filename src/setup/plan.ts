@@ -2,7 +2,9 @@ import { lstatSync } from "node:fs";
 import { resolve } from "node:path";
 import type { FileChange } from "./change.ts";
 import { type PlannedEdit, planEdits, type SettingsEdit, withText } from "./edit.ts";
+import { type Layout, withLayout } from "./layout.ts";
 import { readBefore, recordEdits, recordRemovals, type Setup } from "./record.ts";
+import { removeFrom } from "./shape.ts";
 
 export interface RemovalPlan {
   edits: PlannedEdit[];
@@ -24,14 +26,17 @@ export function planSetup(setup: Setup): { edits: PlannedEdit[] } {
 export function planRemoval(setups: readonly Setup[]): RemovalPlan {
   const edits = new Map<string, SettingsEdit>();
   const [made, left] = [new Set<string>(), new Set<string>()];
+  const layouts = new Map<string, Layout>();
   for (const setup of setups) {
-    const { theirs, missing } = readBefore(setup);
+    const { theirs, missing, shapes } = readBefore(setup);
     for (const path of missing) made.add(path);
     for (const edit of recordRemovals(setup)) edits.set(edit.path, edit);
     for (const change of setup.changes) {
       const { path, about } = change;
+      const shape = shapes.get(resolve(path));
+      if (shape?.layout) layouts.set(path, shape.layout);
       function edit(text: string | undefined): string | undefined {
-        const rest = change.remove(text, theirs);
+        const rest = removeFrom(text, change, theirs, shape);
         return missing.includes(resolve(path)) && holdsNothing(path, rest) ? undefined : rest;
       }
       edits.set(`${path} ${about}`, { ...change, edit });
@@ -39,7 +44,11 @@ export function planRemoval(setups: readonly Setup[]): RemovalPlan {
       for (const what of staying) left.add(`Left ${what}, because setup did not add it.`);
     }
   }
-  return { edits: planEdits([...edits.values()]), made: [...made].sort().reverse(), left: [...left] };
+  const planned = planEdits([...edits.values()]).map(({ onDisk: { before, after }, ...edit }) => ({
+    ...edit,
+    onDisk: { before, after: after === undefined ? undefined : withLayout(after, layouts.get(edit.path)) },
+  }));
+  return { edits: planned, made: [...made].sort().reverse(), left: [...left] };
 }
 
 /** A link is the person's, even where setup once made a file. */

@@ -1,13 +1,18 @@
 import { existsSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { dirname, relative, resolve } from "node:path";
 import * as v from "valibot";
 import { type FileChange, isSetupsSkill, SKILL, type Theirs } from "./change.ts";
 import { type SettingsEdit, withText } from "./edit.ts";
 import { namesHook, namesShim } from "./portable.ts";
+import { Shape, shapeOf } from "./shape.ts";
 
 const ABOUT_RECORD = "the note of what you had before";
 /** The paths are relative to the record, which names no home. */
-const Stored = v.pipe(v.string(), v.parseJson(), v.looseObject({ missing: v.optional(v.array(v.string()), []) }));
+const Stored = v.pipe(
+  v.string(),
+  v.parseJson(),
+  v.looseObject({ missing: v.optional(v.array(v.string()), []), shapes: v.optional(v.record(v.string(), Shape), {}) }),
+);
 
 export interface Setup {
   agent: string;
@@ -19,27 +24,52 @@ export interface BeforeSetup {
   theirs: Theirs;
   /** The settings files and the folders that the person did not have. */
   missing: string[];
+  /** By the absolute path of each file that has one. */
+  shapes: Map<string, Shape>;
 }
 
 /** Before a setup, every lookalike is the person's own. Later, only its record can tell. */
 export function readBefore(setup: Setup): BeforeSetup {
   const records = recordPaths(setup).map((path) => {
-    const { missing, ...theirs } = withText(path, (text = "{}") => v.parse(Stored, text));
-    return { theirs, missing: missing.map((name) => join(dirname(path), name)) };
+    const { missing, shapes, ...theirs } = withText(path, (text = "{}") => v.parse(Stored, text));
+    const at = (name: string): string => resolve(dirname(path), name);
+    return {
+      theirs,
+      missing: missing.map(at),
+      shapes: Object.entries(shapes).map(([name, shape]) => [at(name), shape] as const),
+    };
   });
   const entries = isSetUp(setup)
     ? records.map(({ theirs }) => theirs)
     : setup.changes.map(({ path, lookalikes }) => withText(path, (text) => lookalikes?.(text)));
-  return { theirs: Object.assign({}, ...entries), missing: records.flatMap(({ missing }) => missing) };
+  return {
+    theirs: Object.assign({}, ...entries),
+    missing: records.flatMap(({ missing }) => missing),
+    shapes: new Map(records.flatMap(({ shapes }) => shapes)),
+  };
 }
 
 /** Writes the record, with all that is missing now added to it. */
-export function recordEdits(setup: Setup, { theirs, missing }: BeforeSetup): SettingsEdit[] {
+export function recordEdits(setup: Setup, { theirs, missing, shapes }: BeforeSetup): SettingsEdit[] {
   const now = setup.changes.flatMap(({ path, isOwn }) => missingUpFrom(isOwn ? dirname(path) : path));
   const paths = [...new Set([...missing, ...now])];
+  const files = Map.groupBy(
+    setup.changes.filter(({ isOwn }) => !isOwn),
+    ({ path }) => resolve(path),
+  );
+  const shaped = [...files].flatMap(([file, changes]) => {
+    const shape = shapeOf(file, changes, theirs, shapes.get(file));
+    return shape ? { file, shape } : [];
+  });
   return recordPaths(setup).map((path) => {
     const names = paths.map((one) => relative(dirname(path), one)).filter(Boolean);
-    const record = names.length > 0 ? { ...theirs, missing: names } : theirs;
+    const record = {
+      ...theirs,
+      ...(names.length > 0 && { missing: names }),
+      ...(shaped.length > 0 && {
+        shapes: Object.fromEntries(shaped.map(({ file, shape }) => [relative(dirname(path), file), shape])),
+      }),
+    };
     return editOf(path, Object.keys(record).length > 0 ? `${JSON.stringify(record, null, 2)}\n` : undefined);
   });
 }

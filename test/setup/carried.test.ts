@@ -71,7 +71,43 @@ test("a settings file of nothing but a comment keeps it", async () => {
   await setUp(home, ["gemini"]);
   expect(home.read(".gemini/settings.json")).toStartWith('// later\n{\n  "hooks"');
   await undoSetups({ HOME: home.path });
-  expect(home.read(".gemini/settings.json")).toBe("// later\n{}\n");
+  expect(home.read(".gemini/settings.json")).toBe("// later");
+});
+
+const EMPTY_KEYS = {
+  [SETTINGS]: '{"permissions":{"allow":[],"deny":[]},"hooks":{},"env":{"KEY":"s3cret"}}',
+  ".claude.json": '{"mcpServers":{ }}',
+  ".codex/hooks.json": '{\n\t"hooks": {"Stop": [\n\t],},\n}',
+  ".codex/config.toml": '# mine\r\nmodel="x"\n[sandbox_workspace_write]\r\nwritable_roots = []',
+  ".gemini/settings.json": '\uFEFF{\r\n  "mcpServers": {},\n  "key": "s3cret"}',
+  ".copilot/mcp-config.json": '{"mcpServers":{"ovvi":{"command":"mine", "args":[ "a", "b" ],"env":{"KEY":"s3cret"}}}}',
+  ".config/opencode/opencode.json": '// mine\n{\n\t"mcp": {}, "plugin": [], // later\n}\n',
+};
+
+test.each([
+  ["empty keys and a layout of its own", EMPTY_KEYS],
+  ["no bytes", Object.fromEntries(Object.keys(EMPTY_KEYS).map((path) => [path, ""]))],
+])("a file with %s comes back byte for byte, and no secret is copied", async (_, files) => {
+  await using home = new Home();
+  for (const [path, text] of Object.entries(files)) home.write(path, text);
+  const secrets = () => allText(home).split("s3cret").length;
+  const before = secrets();
+  await setUp(home);
+  expect([secrets(), await outdated(home)]).toEqual([before, []]);
+  const changes = await changesFor("codex", { HOME: home.path }, true);
+  writeEdits(planSetup({ agent: "codex", changes }).edits, "apply");
+  await undoSetups({ HOME: home.path });
+  expect(Object.fromEntries(Object.keys(files).map((path) => [path, home.read(path)]))).toEqual(files);
+});
+
+test("the person's empty keys stay in a file that has been rewritten since setup", async () => {
+  await using home = new Home();
+  home.write(SETTINGS, EMPTY_KEYS[SETTINGS]);
+  await setUp(home, ["claude"]);
+  const rewritten = (text: string) => JSON.stringify({ ...JSON.parse(text), theme: "dark" }, null, 2);
+  home.write(SETTINGS, rewritten(home.read(SETTINGS)));
+  await undoSetups({ HOME: home.path });
+  expect(home.read(SETTINGS)).toBe(rewritten(EMPTY_KEYS[SETTINGS]));
 });
 
 test("undoing keeps an empty file or folder that the person had, and a file that they have since made theirs", async () => {
