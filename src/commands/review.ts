@@ -42,7 +42,7 @@ review stands for 24 hours, and \`ovvi wait <id>\` collects it.`,
       const words = shorten(what.join(" "), MAX_ARG_LENGTH);
       const { target, card, scope } = await reviews.claims.claim(asker, { content, words }, place);
       void reviews.opened(card, asker, { reviewScope: scope });
-      void reviews.asAsked.keepSoon(request.id, { scope, ...card });
+      reviews.asAsked.keep(request.id, { scope, ...card });
       const { part, checkout } = content;
       const folder = part?.endsWith("/") && part.startsWith(card.arg) && part.slice(card.arg.length);
       const detail = checkout?.branch ?? folder;

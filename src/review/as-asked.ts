@@ -1,5 +1,4 @@
 import * as v from "valibot";
-import { pause } from "../async/abort.ts";
 import type { PendingItems } from "../attention/pending-items.ts";
 import { readChange } from "../cards/git/live.ts";
 import { snapshotOf } from "../cards/git/updates.ts";
@@ -12,8 +11,6 @@ import type { OpenReview } from "./scopes.ts";
 import { DiffsOfCard } from "./shown-diffs.ts";
 import { recordDiff, recordFile, type ShownRecord } from "./what-was-shown.ts";
 
-/** Nobody has read a review this soon, and by then a window has had the machine to itself to draw the card. */
-const SOON_MS = 1000;
 const FILE = "asked";
 const NOTHING: ShownRecord = { beside: {} };
 
@@ -33,36 +30,37 @@ type Subject = Pick<OpenReview["payload"], "scope" | "kind" | "arg">;
  * read it, so what has changed since the asking must not pass for reviewed.
  */
 export class AsAsked {
-  /** By the item's id. Each function does its work only once. */
-  private readonly keepers = new Map<string, () => Promise<void>>();
+  /** The records that are being made, by the item's id. */
+  private readonly recording = new Map<string, Promise<unknown>>();
 
   constructor(
     private readonly context: { pending: PendingItems; signal: AbortSignal },
     private readonly histories: Histories,
   ) {}
 
-  async keepSoon(item: string, subject: Subject): Promise<void> {
-    let kept: Promise<void> | undefined;
+  keep(item: string, subject: Subject): void {
     // If this fails, the next round starts from an earlier one.
-    const keep = (): Promise<void> => (kept ??= this.keep(item, subject).catch(() => {}));
-    this.keepers.set(item, keep);
-    if ((await pause(SOON_MS, this.context.signal)) && this.context.pending.isOpen(item)) await keep();
-    this.keepers.delete(item);
+    const recorded = this.record(item, subject).catch(() => {});
+    this.recording.set(
+      item,
+      recorded.then(() => this.recording.delete(item)),
+    );
   }
 
   async recordOf(item: string, history: ReviewHistory): Promise<ShownRecord> {
-    await this.keepers.get(item)?.();
+    await this.recording.get(item);
     const asked = await history.readJson(FILE, Asked);
     return asked?.item === item ? asked.record : NOTHING;
   }
 
-  private async keep(item: string, { scope, kind, arg }: Subject): Promise<void> {
+  private async record(item: string, { scope, kind, arg }: Subject): Promise<void> {
     const [machine, history] = [this.histories.machineOf(scope), await this.histories.of(scope)];
     const record =
       kind === "git"
         ? await this.recordChange(machine, arg, history)
         : kind === "explorer" && (await recordFile(machine, history.subject.path));
-    if (record) await history.put(FILE, JSON.stringify({ item, record }));
+    // A review that has taken this one's place may have made its record already.
+    if (record && this.context.pending.isOpen(item)) await history.put(FILE, JSON.stringify({ item, record }));
   }
 
   private async recordChange(machine: Machine, arg: string, history: ReviewHistory): Promise<ShownRecord | undefined> {

@@ -124,7 +124,10 @@ export async function sendRound(
     { round: id, scope, comments, note, outcome: { ...outcome, delivery, state: "sending" }, asked },
     async (answered) => {
       await Promise.all([
-        history.addRound(round, beside),
+        history.addRound(round, beside).catch((error) => {
+          // A bare verdict of `ovvi answer` goes even if its round cannot be kept, so it has not failed.
+          if (!byVerb || comments.length > 0) throw error;
+        }),
         ...comments.flatMap(({ replyTo }) => (replyTo ? history.setResolved(replyTo, false) : [])),
       ]);
       if (agent) await messages.send({ id: message, agent: agent.id, text });

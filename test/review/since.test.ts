@@ -1,9 +1,11 @@
-import { afterEach, beforeEach, expect, test } from "bun:test";
+import { afterEach, beforeEach, expect, spyOn, test } from "bun:test";
 import { chmodSync, existsSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { questionsApi } from "../../src/listener/control/questions.ts";
+import { ReviewHistory } from "../../src/rounds/history.ts";
 import { InProcess } from "../support/in-process.ts";
 import { code, Repository } from "../support/repository.ts";
 import { Reviewer } from "../support/reviewer.ts";
+import { until } from "../support/wait.ts";
 
 const BASE = Array.from({ length: 30 }, (_, n) => `line ${n + 1}\n`).join("");
 
@@ -65,7 +67,8 @@ test("a round of `ovvi answer` has what was asked about, even after a restart, a
   repo.commit(edited("line 2", "committed"));
   repo.write({ draft: "as asked\n" });
   const { item, scope } = await person.ask();
-  await home.services.reviews.asAsked.recordOf(item.id, await home.services.reviews.histories.of(scope()));
+  const history = await home.services.reviews.histories.of(scope());
+  await until(() => history.readText("asked"));
   repo.write({ draft: "later\n" });
   await home.stop();
   await home.listen();
@@ -75,6 +78,40 @@ test("a round of `ovvi answer` has what was asked about, even after a restart, a
   });
   repo.git("switch", "-q", "topic");
   expect(await person.since()).toMatchObject({ removed: ["as asked"], added: ["later"], remarks: [] });
+});
+
+test("what a review asks about is recorded with no timer to wait for", async () => {
+  const { item, scope } = await person.ask(["b.ts"]);
+  const { asAsked, histories } = home.services.reviews;
+  const history = await histories.of(scope());
+  await asAsked.recordOf(item.id, history);
+  using read = spyOn(histories.machineOf(scope()).files, "read");
+  asAsked.keep(item.id, item.payload);
+  await new Promise(setImmediate);
+  expect(read.mock.calls.map(([{ path }]) => path)).toContain(`${repo.root}b.ts`);
+});
+
+test("a bare answer whose round cannot be kept is shown as sent", async () => {
+  const { item, scope } = await person.ask(["b.ts"]);
+  using _full = spyOn(ReviewHistory.prototype, "addRound").mockRejectedValue(new Error("the disk is full"));
+  expect(await questionsApi(home.services).answer({ id: item.id, text: "approve" })).toMatchObject({ sent: true });
+  expect(home.services.reviews.deliveries.outcome(scope())?.state).not.toBe("failed");
+});
+
+test("of two answers at once, the first wins with its round, and the other leaves no failure", async () => {
+  repo.write({ draft: "as asked\n" });
+  const { item, scope, result } = await person.ask();
+  const answer = (text: string) => questionsApi(home.services).answer({ id: item.id, text });
+  expect(await Promise.allSettled([answer("changes: first"), answer("approve")])).toMatchObject([
+    { value: { sent: true } },
+    { reason: { code: "bad_argument" } },
+  ]);
+  await result;
+  const { histories, deliveries } = home.services.reviews;
+  await until(() => deliveries.outcome(scope())?.state === "sent");
+  expect((await (await histories.of(scope())).read()).rounds).toMatchObject([{ verdict: "changes", note: "first" }]);
+  repo.write({ draft: "later\n" });
+  expect(await person.since()).toMatchObject({ removed: ["as asked"], added: ["later"] });
 });
 
 test("a commit that a review of the uncommitted changes did not show is in the next round, and only once", async () => {

@@ -1,6 +1,6 @@
 import { isIdStart } from "../../attention/pending-items.ts";
 import type { Services } from "../../commands/context.ts";
-import { OvviError } from "../../protocol/errors.ts";
+import { codeOf, OvviError } from "../../protocol/errors.ts";
 import { answerReview } from "../unsent-comments.ts";
 import type { ControlApi } from "./contract.ts";
 
@@ -16,6 +16,7 @@ export function questionsApi(services: Services): ControlApi["questions"] {
         try {
           return { id: item.id, answer: text, sent: await answerReview(item, text, services), withTyped };
         } catch (error) {
+          if (codeOf(error) === "busy") throw new OvviError("bad_argument", "that review is being answered already");
           // A round needs its machine. A bare verdict goes without one, and is kept until the machine can take it.
           if (withTyped || !pending.isOpen(item.id)) throw error;
         }
