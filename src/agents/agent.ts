@@ -74,6 +74,8 @@ export interface Agent {
   openEnding: RegExp;
   /** Returns what to paste for a text that the agent would not take as written if it came in one paste. */
   pastes?(text: string): string[];
+  /** Set if a lone `/word` needs the menu that it opens. A space closes that, or else `clearKeys` empty the box. */
+  menu?: { offersAnother(screen: string, word: string): boolean; clearKeys?(screen: string): string[] };
   /** Whether the screen says that the agent has dropped a prompt for its first `/word`. After a space, that is text. */
   hasRefused?(screen: string, word: string): boolean;
   /** Set for an agent that puts the prompt back into its input box when it is stopped before it has answered. */

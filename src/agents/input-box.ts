@@ -26,5 +26,6 @@ export function endsLike(typed: string, pasted: string): boolean {
   const [shown = "", meant = ""] = [typed, pasted].map((text) => text.normalize().replace(/[^\p{L}\p{N}]/gu, ""));
   // A list of completions can stand in the box above the text, so only the last letters are compared.
   const length = Math.min(TAIL_LETTERS, shown.length, meant.length);
-  return typed === "" || typed.endsWith("]") || meant.endsWith(shown.slice(shown.length - length));
+  // Copilot follows a command with a hint such as `<directory>`, which is not dim.
+  return typed === "" || /\]$|^\/.* <[^>]+>$/s.test(typed) || meant.endsWith(shown.slice(shown.length - length));
 }

@@ -150,18 +150,44 @@ export class Keyboards {
 
 async function enter(target: Target, agent: Agent, text: string, isMeant: Check): Promise<"typed" | "pasted"> {
   const controls = controlsOf(target.session);
-  const closed = agent.openEnding.test(text) ? `${text} ` : text;
-  for (const piece of agent.pastes?.(closed) ?? [closed]) await controls.paste(target.pane.id, piece);
-  await pause(ENTER_MS);
-  const isAlone = (typed?: string): boolean => typed !== undefined && endsLike(typed, text);
-  if (!isAlone(await boxText(target, agent, isAlone)) || !(await isMeant(target))) return "pasted";
-  await controls.press(target.pane.id, ["enter"]);
+  const press = (key: string): Promise<void> => controls.press(target.pane.id, [key]);
+  const word = text.trimEnd();
+  const menu = /^\/\S*$/.test(word) ? agent.menu : undefined;
+  // An empty box may not have drawn the paste yet, so it says nothing of a menu.
+  const isAlone = (typed?: string): boolean => typed !== undefined && endsLike(typed, text) && !(menu && !typed);
+  /** Returns the box's text, unless other keys have come or the agent has gone. */
+  async function paste(pieces: string[]): Promise<string | undefined> {
+    for (const piece of pieces) await controls.paste(target.pane.id, piece);
+    await pause(ENTER_MS);
+    const typed = await boxText(target, agent, isAlone);
+    return isAlone(typed) && (await isMeant(target)) ? typed : undefined;
+  }
+
+  const closed = menu ? word : agent.openEnding.test(text) ? `${text} ` : text;
+  const shown = await paste(agent.pastes?.(closed) ?? [closed]);
+  if (shown === undefined) return "pasted";
+  const screen = menu ? await controls.screen(target.pane.id) : "";
+  const isMisread = menu?.offersAnother(screen, word);
+  if (isMisread && menu?.clearKeys) {
+    for (const key of menu.clearKeys(screen)) {
+      await press(key);
+      await pause(KEY_GAP_MS);
+    }
+    const isEmpty = (await boxText(target, agent, (typed) => typed === "")) === "";
+    return isEmpty && (await isMeant(target)) ? enter(target, agent, ` ${text}`, isMeant) : "pasted";
+  }
+  if (isMisread && (await paste([" "])) === undefined) return "pasted";
+  await press("enter");
+  // OpenCode's menu is read as part of its box. If a command takes arguments, Enter on its row only closes the menu.
+  const wasChosen = menu && !isMisread && shown.endsWith(`\n${word}`);
+  if (wasChosen && (await boxText(target, agent, (typed) => typed !== shown)) === word && (await isMeant(target)))
+    await press("enter");
   return "typed";
 }
 
 /** Whether the agent has dropped the text as an unknown command, and its box is empty again. */
 async function awaitRefusal(target: Target, agent: Agent, text: string): Promise<boolean> {
-  const word = /^\/[^\s/]+(?!\S)/.exec(text)?.[0];
+  const word = /^\/[^\s/]*(?!\S)/.exec(text)?.[0];
   if (!word || !agent.hasRefused) return false;
   for (const end = Date.now() + REDRAW_MS; Date.now() < end; await pause(KEY_GAP_MS)) {
     const screen = await controlsOf(target.session).screen(target.pane.id);

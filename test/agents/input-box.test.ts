@@ -43,6 +43,7 @@ test("a box ends like a paste unless other keys have followed it", () => {
   for (const typed of ["fix the\n  cart, 請", "[Pasted text #1 +4 lines]", "cart, 請", ""])
     expect(endsLike(typed, "fix the cart, 請 ")).toBe(true);
   expect(endsLike("/new  New session ┃\n/diff  Open diff viewer ┃\n\n/new", "/new")).toBe(true);
+  expect(endsLike("/add-dir <directory>", "/add-dir")).toBe(true);
   for (const typed of ["fix the cart, 請z", "[Pasted text #1 +4 lines]z"])
     expect(endsLike(typed, "fix the cart, 請")).toBe(false);
 });

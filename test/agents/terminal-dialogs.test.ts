@@ -166,7 +166,7 @@ test("gemini's box is read between rules and between blank lines, in a narrow pa
 
 test("gemini gets a message of nothing but paths in two pastes, and any other in one", () => {
   const texts = ["/a/b.png ", "/d.txt '/a/b c.png'", "/a/b.png what is this?", "/a/b."];
-  expect(texts.map(gemini.pastes)).toEqual([["/a/b.pn", "g "], ["/d.txt '/a/b c.pn", "g'"], [texts[2]], [texts[3]]]);
+  expect(texts.map(gemini.pastes)).toEqual([["/a/b.pn", "g "], [" /d.txt '/a/b c.pn", "g'"], [texts[2]], [texts[3]]]);
 });
 
 test("gemini's first prompt is on its command line only where it will not ask for trust", async () => {

@@ -37,7 +37,7 @@ export const codex: Agent = {
   asks,
   works,
   typed,
-  openEnding: /[@$]\S*$/,
+  openEnding: /([@$]\S*|^\/[^\s/]*)$/,
 };
 
 /** Turns off Codex's shared daemon. It holds every pane's thread files, so they would not identify this pane's. */

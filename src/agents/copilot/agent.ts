@@ -6,7 +6,7 @@ import type { Agent, ShownCheck } from "../agent.ts";
 import { ruledBox } from "../input-box.ts";
 import { isTranscriptPath, linesTranscript } from "../lines.ts";
 import { LOOKUP_MS, lookUp } from "../look-up.ts";
-import { asArgument, hasRefused } from "./commands.ts";
+import { asArgument, clearKeys, hasRefused, offersAnother, pastes } from "./commands.ts";
 import { readRecord } from "./records.ts";
 import { nameIn, WORKSPACE } from "./workspace.ts";
 
@@ -50,6 +50,9 @@ export const copilot: Agent = {
   typed,
   hasRefused,
   openEnding: /(\\|[@#]\S*)$/,
+  pastes,
+  // Even with a space after it, `/cler` would be corrected to `/clear`.
+  menu: { offersAnother, clearKeys },
   putsBack: {
     shows: (box, prompt) => /^\[Paste #\d+ - \d+ lines\]$/.test(box) || endsUnwrapped(prompt, box),
     clearKey: "ctrl+c",

@@ -22,3 +22,21 @@ export function hasRefused(screen: string, word: string): boolean {
   // The word has a full stop if a suggestion follows.
   return refusals.some(([, named]) => named === word || named === `${word}.`);
 }
+
+/** Spaces close the menu of an argument, and no folder's name has two. After a lone `/add-dir`, one would open that menu. */
+export function pastes(text: string): string[] {
+  const line = text.trimEnd();
+  if (!/^\/.*$/.test(line)) return [text];
+  return [/\s/.test(line) ? `${line}  ` : line];
+}
+
+/** The menu's chosen row is indented further than an earlier prompt, and may have a scroll bar. */
+export function offersAnother(screen: string, word: string): boolean {
+  const chosen = [...screen.matchAll(/^[ ┃│] ❯ (\/\S*)/gm)].at(-1)?.[1];
+  return chosen !== undefined && chosen.toLowerCase() !== word.toLowerCase();
+}
+
+/** In vim's insert mode, which the footer names, the first Ctrl+C only leaves that mode. */
+export function clearKeys(screen: string): string[] {
+  return screen.slice(screen.lastIndexOf("─")).includes("-- INSERT --") ? ["ctrl+c", "ctrl+c", "i"] : ["ctrl+c"];
+}

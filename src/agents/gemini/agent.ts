@@ -59,10 +59,16 @@ export const gemini: Agent = {
   works,
   typed,
   showsBoxEarly: true,
-  // Gemini would turn a paste of nothing but paths into mentions, and then ask whether it may read the uploads.
-  pastes: (text) => (ONLY_PATHS.test(text) ? text.split(/(?=\w\W*$)/) : [text]),
+  pastes,
   openEnding: /(\\|@\S*)$/,
 };
+
+function pastes(text: string): string[] {
+  // After a space, a command still runs, and opens no menu. A space at its end would open the menu of its subcommands.
+  const spaced = text.replace(/^\/[^\s/]*(?!\S)/, " $&");
+  // Gemini would turn a paste of nothing but paths into mentions, and then ask whether it may read the uploads.
+  return ONLY_PATHS.test(text) ? spaced.split(/(?=\w\W*$)/) : [spaced];
+}
 
 /** Gemini sends a prompt from its command line before it asks whether to trust the folder, and again afterwards. */
 async function launch(machine: Machine, { cwd, prompt, resume }: LaunchRequest): Promise<Launch> {

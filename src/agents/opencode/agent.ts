@@ -4,6 +4,7 @@ import { OvviError } from "../../protocol/errors.ts";
 import { cacheFolder } from "../../protocol/paths.ts";
 import { inPieces } from "../../rpc/flow.ts";
 import type { Agent } from "../agent.ts";
+import { beginsWithRowOf } from "./commands.ts";
 import { OpenCodeTranscript } from "./transcript.ts";
 
 const FOLDER = cacheFolder("~");
@@ -81,6 +82,7 @@ export const opencode: Agent = {
   works: (screen) => /^ *╹.*\n.* esc (again to )?interrupt\b/m.test(screen),
   typed,
   openEnding: /@\S*$/,
+  menu: { offersAnother: (screen, word) => !beginsWithRowOf(typed(screen) ?? "", word) },
 };
 
 /** The input box has a bar at its left, a last row that names the mode, and a bottom edge of its full width. */
