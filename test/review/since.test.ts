@@ -53,14 +53,18 @@ test("an edit on disk that a range did not show is in the next round", async () 
 });
 
 test("an edit just after the verdict, or just before it and not yet drawn, is in the next round", async () => {
-  repo.write({ ...edited("line 2", "seen"), "b.ts": "seen too\n" });
+  repo.write({ ...edited("line 2", "seen"), "c.ts": "asked\n" });
   const card = await person.ask();
+  const { asAsked, histories } = home.services.reviews;
+  await asAsked.recordOf(card.item.id, await histories.of(card.scope()));
+  // What was asked about has been kept. A text that was only drawn is gone, so all of its file comes again.
+  repo.write({ "b.ts": "seen too\n" });
   await card.look();
-  repo.write({ "b.ts": "seen too\nbefore\n" });
+  repo.write({ "b.ts": "seen too\nbefore\n", "c.ts": "asked\nmore\n" });
   const after = card.result.then(() => repo.write(edited("line 20", "after")));
   await card.send("approved");
   await after;
-  expect((await person.since()).added).toEqual(["after", "seen too", "before"]);
+  expect((await person.since()).added).toEqual(["after", "seen too", "before", "more"]);
 });
 
 test("a round of `ovvi answer` has what was asked about, even after a restart, and no later edit", async () => {

@@ -36,7 +36,8 @@ while printf '\\033[2J\\033[H%s\\n%s\\n❯ \\n%s\\n%s' "$said" $rule $rule "$foo
 done`;
 
 for (const [prompt, taken] of [
-  ["/paint it", "/paint it"],
+  // The spaces close the menu that would complete the last word.
+  ["/paint it", "/paint it  "],
   ["/healthz fails", " /healthz fails"],
 ]) {
   testWith("bash")(`Copilot takes the first prompt ${prompt} once, as a command only if it knows one`, async () => {
