@@ -1,5 +1,4 @@
-import type { Options } from "../client/options.ts";
-import { isStanding, namesInput } from "../client/options.ts";
+import { isStanding, namesInput, type Options } from "../client/options.ts";
 import { runClient } from "../client/run.ts";
 import { print, printError, STDOUT } from "../client/stdio.ts";
 import { OvviError } from "../protocol/errors.ts";

@@ -1,5 +1,6 @@
-import { existsSync, lstatSync, readdirSync } from "node:fs";
+import { existsSync, lstatSync } from "node:fs";
 import { basename, dirname } from "node:path";
+import { namesIn } from "../../client/files.ts";
 import { MADE_BY_OVVI, worktreesFolder } from "../../protocol/paths.ts";
 import { findGitFolder } from "./agents/checkout.ts";
 
@@ -20,10 +21,5 @@ export async function worktreeMarks(home: string): Promise<string[]> {
 }
 
 function pathsIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).map((name) => `${folder}/${name}`);
-  } catch {
-    // The path is missing, is a file, or cannot be read.
-    return [];
-  }
+  return namesIn(folder).map((name) => `${folder}/${name}`);
 }

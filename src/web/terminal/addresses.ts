@@ -67,6 +67,11 @@ export function addressesAt(buffer: IBuffer, cols: number, row: number): Address
   });
 }
 
+/** Whether the pane's history could cut the address at all. */
+export function mayEndEarlier({ pieces }: Address): boolean {
+  return pieces.slice(1).some(({ row }) => NEW_LINE.test(row));
+}
+
 /** Cuts an address where a line has ended at the last column, and returns what is left of it on `row`. */
 export function withinLine({ text, range, pieces }: Address, row: number, history: HistoryRow[]): string | undefined {
   const known = history.map((one) => withoutEscapes(one.text).trimEnd());

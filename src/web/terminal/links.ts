@@ -1,7 +1,7 @@
 import { type ReadonlySignal, signal } from "@preact/signals";
 import type { ILink, Terminal } from "@xterm/xterm";
 import type { HistoryRow } from "../../session/terminal.ts";
-import { type Address, addressesAt, withinLine } from "./addresses.ts";
+import { type Address, addressesAt, mayEndEarlier, withinLine } from "./addresses.ts";
 import { type LinkTarget, plainTarget } from "./link-target.ts";
 import { DOUBLE_CLICK_MS, readsMouse } from "./mouse.ts";
 
@@ -44,7 +44,7 @@ export function followLinks(
   function linkOf(address: Address, row: number): ILink {
     let history: Promise<HistoryRow[]> | undefined;
     async function check(): Promise<string | undefined> {
-      if (address.pieces.length === 1) return address.text;
+      if (!mayEndEarlier(address)) return address.text;
       history ??= readLines(Math.min(terminal.buffer.active.length, MOST_ROWS)).catch(() => []);
       return withinLine(address, row, await history);
     }

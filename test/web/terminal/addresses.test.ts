@@ -12,8 +12,12 @@ async function found(rows, row) {
 test("an address that fills its row goes on in the next", async () => {
   const rows = ["見る https://example.com/abcde", "fgh?x=1 and", "more"];
   const range = { start: { x: 6, y: 1 }, end: { x: 7, y: 2 } };
+  const pieces = [
+    { row: rows[0], part: "https://example.com/abcde" },
+    { row: rows[1], part: "fgh?x=1" },
+  ];
   for (const row of [1, 2]) {
-    expect(await found(rows, row)).toMatchObject([{ text: "https://example.com/abcdefgh?x=1", range }]);
+    expect(await found(rows, row)).toEqual([{ text: "https://example.com/abcdefgh?x=1", range, pieces }]);
   }
   expect(await found(rows, 3)).toEqual([]);
 });
